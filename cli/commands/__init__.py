@@ -1,0 +1,1 @@
+"""One module for each command. A module imports Sage only when its command runs."""

@@ -1,0 +1,1 @@
+"""The companion C library and its drivers, which need no Sage."""

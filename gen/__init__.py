@@ -1,0 +1,1 @@
+"""Prime search, and all that is written out."""

@@ -1,0 +1,1 @@
+"""The parts of the C library; each module defines one ``COMPONENT``."""

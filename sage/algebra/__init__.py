@@ -1,0 +1,1 @@
+"""Rings, straight-line programs, operation counts and proof methods."""

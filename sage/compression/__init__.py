@@ -1,0 +1,1 @@
+"""Torsion bases, logarithms, dual isogenies and key compression."""

@@ -1,0 +1,1 @@
+"""Montgomery curves: x-only arithmetic, isogenies, strategies and twists."""

@@ -1,0 +1,1 @@
+"""Quadratic extensions of a prime field."""

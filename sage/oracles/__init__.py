@@ -1,0 +1,1 @@
+"""Textbook answers, which share no code with the formulas."""

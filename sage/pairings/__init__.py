@@ -1,0 +1,1 @@
+"""Miller steps and loops, cubical ladders and final exponentiations."""

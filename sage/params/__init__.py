@@ -1,0 +1,1 @@
+"""Parameter sets: primes, curves and public bases."""

@@ -1,0 +1,1 @@
+"""SIDH, SIKE and CSIDH."""

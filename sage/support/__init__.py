@@ -1,0 +1,1 @@
+"""Errors, files, child processes and seeded bytes; no mathematics and no Sage."""

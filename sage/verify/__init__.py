@@ -1,0 +1,1 @@
+"""Claims, SPECs and the costs of whole algorithms."""

@@ -1,0 +1,1 @@
+"""The claims, by subject; each module defines ``claims()``."""
