@@ -1,0 +1,66 @@
+"""What the commands share: arguments, and the two output streams."""
+
+import json
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Annotated, Any
+
+import typer
+
+Prime = Annotated[
+    str,
+    typer.Argument(
+        metavar="PRIME",
+        help="A preset (p434, p441+, …), an expression (5*2^248-1) or a parameter file.",
+    ),
+]
+Field = Annotated[
+    str | None,
+    typer.Option(
+        "--field", metavar="NAME", help="The quadratic extension, such as OEF_x2+1 or EFN_x2-x-1."
+    ),
+]
+Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+Timeout = Annotated[
+    float | None,
+    typer.Option(
+        "--timeout", metavar="SECONDS", min=0.001, help="Give up with status 3 after this."
+    ),
+]
+
+
+def print_json(value: Any) -> None:
+    """Print a result on standard output."""
+    print(json.dumps(value, indent=2))
+
+
+def note(message: str) -> None:
+    """Print a remark on standard error."""
+    print(message, file=sys.stderr, flush=True)
+
+
+@contextmanager
+def progress(title: str, total: int | None = None) -> Iterator[Callable[[int, str], None]]:
+    """Show progress on a terminal's standard error; yield `report(done, what)`.
+
+    It draws only when told to, with no thread, since the work forks.
+    """
+    if not sys.stderr.isatty():
+        yield lambda done, what: None
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
+
+    with Progress(
+        TextColumn(title, markup=False),
+        BarColumn(),
+        TaskProgressColumn(),
+        TextColumn("{task.description}", markup=False),
+        console=Console(stderr=True),
+        transient=True,
+        auto_refresh=False,
+        redirect_stdout=sys.stdout.isatty(),
+    ) as bar:
+        task = bar.add_task("", total=total)
+        yield lambda done, what: bar.update(task, completed=done, description=what, refresh=True)

@@ -1,0 +1,44 @@
+"""A component: one part of the C library, with all that `build` needs to know about it."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from isoproof.fields.fp2 import Element
+from isoproof.gen.c.layout import Layout
+from isoproof.params.parameter_set import ParameterSet
+
+
+@dataclass(frozen=True)
+class Context:
+    """What a library is generated for."""
+
+    params: ParameterSet
+    layout: Layout
+    window: int | None = None  # of the logarithms' tables; None leaves it to the component
+
+    def fp2(self, z: Element) -> str:
+        """Return the C initialiser of an element of F_p²."""
+        return self.layout.fp2(self.params.field.coordinates(z))
+
+
+@dataclass(frozen=True)
+class Component:
+    """Hand-written files, printed formulas and generated files that are built together.
+
+    If the files exist, `adapter/ops_<name>.c` joins the adapter with its table
+    `adapter_ops_<name>`, and `bench/bench_<name>.c` joins the benchmark with its `bench_<name>`.
+    `iso/config.h` defines ISO_HAS_<NAME> as 1 or 0.
+    """
+
+    name: str
+    # Paths under ctests/lib, which they keep in the built folder: "include/iso/fp.h", "src/fp.c".
+    files: Sequence[str] = ()
+    # It is left out with any of these components, or for the reason that `missing` returns.
+    needs: Sequence[str] = ()
+    missing: Callable[[ParameterSet], str | None] = lambda _: None
+    # Registered functions, printed into "iso/<name>_formulas.h" over F_p² and over F_p.
+    formulas: Sequence[Callable[..., Any]] = ()
+    formulas_over_fp: Sequence[Callable[..., Any]] = ()
+    # Further files by path, without a banner: constants, tables and kernels.
+    generate: Callable[[Context], Mapping[str, str]] = lambda _: {}

@@ -1,0 +1,139 @@
+"""Isogenies of prime-power degree, as chains of small steps."""
+
+from collections.abc import Sequence
+from typing import Any, Protocol
+
+from isoproof.algebra.ring import R
+from isoproof.curves import isogenies, xonly
+from isoproof.curves.ladders import ladder
+from isoproof.curves.strategy import Strategy, optimal_strategy
+from isoproof.curves.xonly import XZ, CurveA24, CurveAC
+
+
+class Walker(Protocol):
+    """The current curve of a chain whose steps have one degree."""
+
+    def multiply(self, p: XZ[Any], times: int) -> XZ[Any]:
+        """Return x([degree^times]P) on the current curve."""
+
+    def step(self, generator: XZ[Any], points: list[XZ[Any]]) -> list[XZ[Any]]:
+        """Move to the codomain of one step, and return the images of `points`."""
+
+    def curve(self) -> CurveAC[Any]:
+        """Return the current curve."""
+
+
+class Walker4:
+    """Steps of degree 4."""
+
+    def __init__(self, e: CurveAC[Any]) -> None:
+        self.e = xonly.a24_from_ac(e)
+
+    def double(self, p: XZ[Any], times: int) -> XZ[Any]:
+        for _ in range(times):
+            p = xonly.x_dbl(p, self.e)
+        return p
+
+    def multiply(self, p: XZ[Any], times: int) -> XZ[Any]:
+        return self.double(p, 2 * times)
+
+    def step(self, generator: XZ[Any], points: list[XZ[Any]]) -> list[XZ[Any]]:
+        self.e, kernel = isogenies.isogeny4_curve(generator)
+        return [isogenies.isogeny4_point(p, kernel) for p in points]
+
+    def half_step(self, generator: XZ[Any], points: list[XZ[Any]]) -> list[XZ[Any]]:
+        """Do a step of degree 2."""
+        self.e, kernel = isogenies.isogeny2_curve(generator)
+        return [isogenies.isogeny2_point(p, kernel) for p in points]
+
+    def curve(self) -> CurveAC[Any]:
+        return xonly.ac_from_a24(self.e)
+
+
+class Walker3:
+    """Steps of degree 3."""
+
+    def __init__(self, e: CurveAC[Any]) -> None:
+        self.e = xonly.pm_from_ac(e)
+
+    def multiply(self, p: XZ[Any], times: int) -> XZ[Any]:
+        for _ in range(times):
+            p = xonly.x_tpl(p, self.e)
+        return p
+
+    def step(self, generator: XZ[Any], points: list[XZ[Any]]) -> list[XZ[Any]]:
+        self.e, kernel = isogenies.isogeny3_curve(generator)
+        return [isogenies.isogeny3_point(p, kernel) for p in points]
+
+    def curve(self) -> CurveAC[Any]:
+        return xonly.ac_from_pm(self.e)
+
+
+class WalkerOdd:
+    """Steps of any odd degree."""
+
+    def __init__(self, e: CurveAC[Any], degree: int) -> None:
+        self.e, self.degree = xonly.pm_from_ac(e), degree
+
+    def multiply(self, p: XZ[Any], times: int) -> XZ[Any]:
+        return ladder(self.degree**times, p, self._a24())
+
+    def step(self, generator: XZ[Any], points: list[XZ[Any]]) -> list[XZ[Any]]:
+        multiples = isogenies.odd_kernel(self.degree, generator, self._a24())
+        kernel = [isogenies.sum_diff(k) for k in multiples]
+        self.e = isogenies.odd_isogeny_curve(self.e, kernel)
+        return [isogenies.odd_isogeny_point(p, kernel) for p in points]
+
+    def curve(self) -> CurveAC[Any]:
+        return xonly.ac_from_pm(self.e)
+
+    def _a24(self) -> CurveA24[Any]:
+        return CurveA24(self.e.plus, self.e.plus - self.e.minus)
+
+
+def default_strategy(prime: int, exponent: int) -> Strategy:
+    """Return the optimal strategy of a chain, with a product weighing 3 and a square 2."""
+    if prime == 2:
+        return optimal_strategy(exponent // 2, 2 * (4 * 3 + 2 * 2), 6 * 3 + 2 * 2)
+    multiplication = 7 * 3 + 5 * 2 if prime == 3 else (8 * 3 + 4 * 2) * (prime - 1).bit_length()
+    return optimal_strategy(exponent, multiplication, 4 * (prime // 2) * 3 + 2 * 2)
+
+
+def walk(
+    walker: Walker, strategy: Strategy, generator: XZ[R], points: Sequence[XZ[R]]
+) -> list[XZ[R]]:
+    """Move `walker` along the isogeny with the given kernel; return the images of `points`."""
+    images = list(points)
+
+    def step(leaf: XZ[R], held: list[XZ[R]]) -> list[XZ[R]]:
+        mapped = walker.step(leaf, held + images)
+        images[:] = mapped[len(held) :]
+        return mapped[: len(held)]
+
+    strategy.walk(generator, walker.multiply, step)
+    return images
+
+
+def isogeny_chain(
+    e: CurveAC[R],
+    generator: XZ[R],
+    prime: int,
+    exponent: int,
+    points: Sequence[XZ[R]] = (),
+    strategy: Strategy | None = None,
+) -> tuple[CurveAC[R], list[XZ[R]]]:
+    """Return the codomain of the isogeny with a kernel of order prime^exponent, and the images.
+
+    For prime = 2 the steps have degree 4, after one of degree 2 if the exponent is odd, and the
+    generator must not lie above (0, 0).
+    """
+    walker: Walker
+    if prime == 2:
+        walker = even = Walker4(e)
+        if exponent % 2:
+            first = even.double(generator, exponent - 1)
+            generator, *points = even.half_step(first, [generator, *points])
+    else:
+        walker = Walker3(e) if prime == 3 else WalkerOdd(e, prime)
+    images = walk(walker, strategy or default_strategy(prime, exponent), generator, points)
+    return walker.curve(), images

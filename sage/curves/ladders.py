@@ -1,0 +1,36 @@
+"""Scalar multiplication with abscissae alone."""
+
+from isoproof.algebra.ring import R, constant
+from isoproof.curves.xonly import XZ, CurveA24, x_dbl_add, x_dbl_add_affine
+
+
+def ladder_pair(k: int, p: XZ[R], e: CurveA24[R]) -> tuple[XZ[R], XZ[R]]:
+    """Return x([k]P) and x([k + 1]P) for k ≥ 0, by Montgomery's ladder. P is not O or (0, 0)."""
+    low, high = XZ(constant(1, p.x), constant(0, p.x)), p
+    for bit in bin(k)[2:]:
+        if bit == "1":
+            high, low = x_dbl_add(high, low, p, e)
+        else:
+            low, high = x_dbl_add(low, high, p, e)
+    return low, high
+
+
+def ladder(k: int, p: XZ[R], e: CurveA24[R]) -> XZ[R]:
+    """Return x([k]P), for any integer k and any point over a field."""
+    if p.x == 0 or p.z == 0:
+        return p if k % 2 else XZ(constant(1, p.x), constant(0, p.x))
+    return ladder_pair(abs(k), p, e)[0]
+
+
+def three_point_ladder(k: int, p: XZ[R], q: XZ[R], diff: XZ[R], a24: R) -> XZ[R]:
+    """Return x(P + [k]Q) for k ≥ 0, from diff = x(P − Q) and a24 = (A + 2) / 4.
+
+    The bits are read from the lowest. No P + [m]Q may be O or (0, 0), which holds when (P, Q) is a
+    basis of an odd torsion, or of a 2-power torsion with Q above (0, 0).
+    """
+    for i in range(int(k).bit_length()):
+        if k >> i & 1:
+            q, p = x_dbl_add_affine(q, p, diff, a24)
+        else:
+            q, diff = x_dbl_add_affine(q, diff, p, a24)
+    return p

@@ -1,0 +1,158 @@
+"""x-only arithmetic on the Montgomery curve By² = x³ + Ax² + x, and on its twist alike."""
+
+from typing import Generic, NamedTuple
+
+from isoproof.algebra.formula import formula
+from isoproof.algebra.ring import R, constant
+from isoproof.support.sources import COSTELLO_HISIL, MONTGOMERY, SIKE
+
+
+class XZ(NamedTuple, Generic[R]):
+    """The abscissa x / z. The point at infinity has z = 0, and (0 : 0) is no point."""
+
+    x: R
+    z: R
+
+
+class Ratio(NamedTuple, Generic[R]):
+    """A quotient whose division is put off."""
+
+    num: R
+    den: R
+
+
+class CurveAC(NamedTuple, Generic[R]):
+    """The curve with coefficient a / c."""
+
+    a: R
+    c: R
+
+
+class CurveA24(NamedTuple, Generic[R]):
+    """The curve with coefficient A / C, as (A + 2C : 4C): the form for doubling."""
+
+    a24: R
+    c24: R
+
+
+class CurvePM(NamedTuple, Generic[R]):
+    """The curve with coefficient A / C, as (A + 2C : A − 2C): the form for tripling."""
+
+    plus: R
+    minus: R
+
+
+def point(x: R) -> XZ[R]:
+    """Return (x : 1)."""
+    return XZ(x, constant(1, x))
+
+
+def curve(a: R) -> CurveAC[R]:
+    """Return (a : 1)."""
+    return CurveAC(a, constant(1, a))
+
+
+@formula(SIKE)
+def a24_from_ac(e: CurveAC[R]) -> CurveA24[R]:
+    """Return the same curve as (A + 2C : 4C)."""
+    twice = 2 * e.c
+    return CurveA24(e.a + twice, 2 * twice)
+
+
+@formula(SIKE)
+def ac_from_a24(e: CurveA24[R]) -> CurveAC[R]:
+    """Return the same curve as (A : C)."""
+    return CurveAC(2 * (2 * e.a24 - e.c24), e.c24)
+
+
+@formula(SIKE)
+def pm_from_ac(e: CurveAC[R]) -> CurvePM[R]:
+    """Return the same curve as (A + 2C : A − 2C)."""
+    twice = 2 * e.c
+    return CurvePM(e.a + twice, e.a - twice)
+
+
+@formula(SIKE)
+def ac_from_pm(e: CurvePM[R]) -> CurveAC[R]:
+    """Return the same curve as (A : C)."""
+    return CurveAC(2 * (e.plus + e.minus), e.plus - e.minus)
+
+
+@formula(MONTGOMERY)
+def x_dbl(p: XZ[R], e: CurveA24[R]) -> XZ[R]:
+    """Return x([2]P)."""
+    return _double(p.x + p.z, p.x - p.z, e)
+
+
+@formula(MONTGOMERY)
+def x_dbl_affine(p: XZ[R], a24: R) -> XZ[R]:
+    """Return x([2]P) on the curve with a24 = (A + 2) / 4."""
+    return _double_affine(p.x + p.z, p.x - p.z, a24)
+
+
+@formula(MONTGOMERY)
+def x_add(p: XZ[R], q: XZ[R], diff: XZ[R]) -> XZ[R]:
+    """Return x(P + Q) from diff = x(P − Q), which must be neither O nor (0, 0)."""
+    return _add(p.x + p.z, p.x - p.z, q, diff)
+
+
+@formula(MONTGOMERY)
+def x_dbl_add(p: XZ[R], q: XZ[R], diff: XZ[R], e: CurveA24[R]) -> tuple[XZ[R], XZ[R]]:
+    """Return x([2]P) and x(P + Q), from diff = x(P − Q) as for `x_add`."""
+    plus, minus = p.x + p.z, p.x - p.z
+    return _double(plus, minus, e), _add(plus, minus, q, diff)
+
+
+@formula(MONTGOMERY)
+def x_dbl_add_affine(p: XZ[R], q: XZ[R], diff: XZ[R], a24: R) -> tuple[XZ[R], XZ[R]]:
+    """Return x([2]P) and x(P + Q) on the curve with a24 = (A + 2) / 4."""
+    plus, minus = p.x + p.z, p.x - p.z
+    return _double_affine(plus, minus, a24), _add(plus, minus, q, diff)
+
+
+def _double(plus: R, minus: R, e: CurveA24[R]) -> XZ[R]:
+    s, t = plus**2, minus**2
+    four_xz, scaled = s - t, e.c24 * t
+    return XZ(scaled * s, (scaled + e.a24 * four_xz) * four_xz)
+
+
+def _double_affine(plus: R, minus: R, a24: R) -> XZ[R]:
+    s, t = plus**2, minus**2
+    four_xz = s - t
+    return XZ(t * s, (t + a24 * four_xz) * four_xz)
+
+
+def _add(plus: R, minus: R, q: XZ[R], diff: XZ[R]) -> XZ[R]:
+    u, v = minus * (q.x + q.z), plus * (q.x - q.z)
+    # u + v = 2(Xp Xq − Zp Zq) and u − v = 2(Xp Zq − Zp Xq); the 2s cancel projectively.
+    return XZ(diff.z * (u + v) ** 2, diff.x * (u - v) ** 2)
+
+
+@formula(f"{COSTELLO_HISIL}, Appendix A")
+def x_tpl(p: XZ[R], e: CurvePM[R]) -> XZ[R]:
+    """Return x([3]P)."""
+    plus, minus = p.x + p.z, p.x - p.z
+    s, t = plus**2, minus**2
+    two_x, two_z = plus + minus, plus - minus
+    cross = two_x**2 - s - t  # 2(X² − Z²)
+    scaled_s, scaled_t = e.plus * s, e.minus * t
+    u = scaled_t * t - scaled_s * s
+    v = (scaled_s - scaled_t) * cross
+    return XZ((u + v) ** 2 * two_x, (u - v) ** 2 * two_z)
+
+
+@formula(f"{COSTELLO_HISIL}, Section 2")
+def j_ratio(e: CurveAC[R]) -> Ratio[R]:
+    """Return j = 256(A² − 3C²)³ / (C⁴(A² − 4C²))."""
+    aa, cc = e.a**2, e.c**2
+    discriminant = aa - 4 * cc
+    t = 4 * (discriminant + cc)
+    return Ratio(4 * (t**2 * t), discriminant * cc**2)
+
+
+@formula(f"{COSTELLO_HISIL}, Equation 11")
+def curve_from_triple(xp: R, xq: R, xr: R) -> CurveAC[R]:
+    """Return the curve on which xp, xq and xr, none of them 0, are x(P), x(Q) and x(P − Q)."""
+    total, product = xp + xq, xp * xq
+    c = 4 * (product * xr)
+    return CurveAC((product + xr * total - 1) ** 2 - c * (total + xr), c)

@@ -1,0 +1,60 @@
+"""A parameter set: a prime, its field, a supersingular curve and bases of its smooth torsions."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from isoproof.fields.fp2 import Element, Fp2
+
+
+@dataclass(frozen=True)
+class Basis:
+    """A basis (P, Q) of the torsion of order prime^exponent. If prime = 2, Q is above (0, 0)."""
+
+    name: str
+    prime: int
+    exponent: int
+    P: tuple[Element, Element]
+    Q: tuple[Element, Element]
+    difference: tuple[Element, Element]  # P − Q
+
+    @property
+    def order(self) -> int:
+        """The order of P and of Q."""
+        return int(self.prime**self.exponent)
+
+    @property
+    def triple(self) -> tuple[Element, Element, Element]:
+        """x(P), x(Q) and x(P − Q)."""
+        return self.P[0], self.Q[0], self.difference[0]
+
+
+@dataclass(frozen=True)
+class ParameterSet:
+    """The curve By² = x³ + Ax² + x, whose points over F_p² form (Z / (p + sign))²."""
+
+    name: str  # a preset's name, or the expression
+    prefix: str  # of C symbols, without the final underscore: "p441plus"
+    field: Fp2
+    A: Element
+    B: Element
+    sign: int
+    bases: tuple[Basis, ...]  # SIDH's two are named "alice" (the smaller prime) and "bob"
+    is_sike: bool  # one of SIKE's four sets, with its field, curve and bases
+    csidh_primes: tuple[int, ...]  # the odd primes of p + 1, ascending; empty without CSIDH
+    left_out: dict[str, str]  # "sidh", "sike" or "csidh", with the reason
+
+    @property
+    def p(self) -> int:
+        """The prime."""
+        return self.field.p
+
+    @property
+    def exponent(self) -> int:
+        """The exponent of the curve's group: p + 1 or p − 1."""
+        return self.p + self.sign
+
+    @cached_property
+    def sidh(self) -> tuple[Basis, Basis] | None:
+        """Alice's and Bob's bases, if the prime supports SIDH."""
+        named = {basis.name: basis for basis in self.bases}
+        return (named["alice"], named["bob"]) if "alice" in named else None

@@ -1,0 +1,19 @@
+"""The bibliography. A formula or claim cites `f"{COSTELLO_HISIL}, Algorithm 3"`."""
+
+CAI = "Cai, Lin and Zhao, Pairing optimizations for isogeny-based cryptosystems"
+COSTELLO_HISIL = (
+    "Costello and Hisil, A simple and compact algorithm for SIDH with arbitrary degree isogenies"
+)
+MEYER_REITH = "Meyer and Reith, A faster way to the CSIDH"
+MONTGOMERY = "Montgomery, Speeding the Pollard and elliptic curve methods of factorization"
+NAEHRIG_RENES = "Naehrig and Renes, Public-key compression for SIKE"
+NANJO = (
+    "Nanjo, Shirase, Kusaka and Nogami, A performance analysis and evaluation of SIDH applied "
+    "several implementation-friendly quadratic extension fields"
+)
+RENES = "Renes, Computing isogenies between Montgomery curves using the action of (0, 0)"
+SIKE = "Jao et al., Supersingular Isogeny Key Encapsulation"
+ZANON = (
+    "Zanon, Simplicio, Pereira, Doliskani and Barreto, Faster key compression for isogeny-based "
+    "cryptosystems"
+)

@@ -1,0 +1,50 @@
+"""Claims, and the evidence that checking one returns."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from isoproof.algebra.formula import Formula
+from isoproof.support.discovery import plugins
+
+
+class Verdict(StrEnum):
+    """The kind of evidence. A weaker kind is never reported under a stronger name."""
+
+    PROVED = "proved"  # an exact identity, or an exact count of a straight-line program
+    EXHAUSTIVE = "exhaustive"  # all cases over named small fields
+    SAMPLED = "sampled"  # seeded cases at real size
+    REFUTED = "refuted"  # with a counterexample
+    UNDECIDED = "undecided"
+
+
+@dataclass(frozen=True)
+class Finding:
+    """What a check found. It holds text and integers only, since it crosses processes."""
+
+    verdict: Verdict
+    method: str  # one line: how, and over which fields or how many cases
+    characteristics: tuple[int, ...] = ()  # those that a proof excludes
+    conditions: tuple[str, ...] = ()  # what a proof assumes not to vanish
+    exceptional: tuple[str, ...] = ()  # inputs on which the formula gives (0 : 0), or is wrong
+    counterexample: dict[str, str] = field(default_factory=dict)  # "p", inputs, "got", "expected"
+    notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Claim:
+    """A statement with a check, which must return the verdict `expect`."""
+
+    name: str  # "subject/statement", such as "curves/x_dbl" or "costello-hisil/theorem-1/5"
+    statement: str
+    source: str
+    expect: Verdict
+    check: Callable[[], Finding]
+    formulas: tuple[Formula, ...] = ()  # those that it is about
+    correction: str | None = None  # of a printed form that fails: the claim that holds instead
+    on_request: bool = False  # too slow to be checked by default
+
+
+def all_claims() -> list[Claim]:
+    """Return the built-in claims. Listing them is quick, and does not load Sage."""
+    return [claim for claims in plugins("isoproof.verify.claims", "claims") for claim in claims()]
