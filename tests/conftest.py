@@ -1,4 +1,7 @@
+import fcntl
+import hashlib
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -46,5 +49,65 @@ def isoproof():
         if status == 2:
             assert len(done.stderr.splitlines()) == 1, done.stderr
         return done
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def once(tmp_path_factory):
+    """`once(key, fill)` calls `fill(folder)` once for all workers, and returns that folder."""
+    base = tmp_path_factory.getbasetemp()
+    home = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
+
+    def get(key, fill):
+        folder = home / f"once-{hashlib.sha256(repr(key).encode()).hexdigest()[:16]}"
+        with folder.with_suffix(".lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            if not folder.with_suffix(".done").exists():
+                shutil.rmtree(folder, ignore_errors=True)
+                folder.mkdir()
+                fill(folder)
+                folder.with_suffix(".done").touch()
+        return folder
+
+    return get
+
+
+@pytest.fixture(scope="session")
+def library(once):
+    """`library("p434")` is a folder with `libisoproof.a` and `adapter`; do not change it.
+
+    Warnings are errors, and symbols keep the prefix `iso_`. `only` names the components wanted.
+    """
+    from isoproof.ctests.toolchain import Toolchain
+    from isoproof.gen.c.targets import choose_target, write_library
+    from isoproof.params.generate import make_parameters
+
+    def get(prime, field=None, target=None, *, only=(), window=None, cc="cc", cflags="-O2"):
+        toolchain = Toolchain(cc, f"{cflags} -Werror")
+        target = choose_target(toolchain, target)
+
+        def fill(folder):
+            params = make_parameters(prime, field)
+            write_library(folder, params, target, prefix="iso", window=window, only=only)
+            toolchain.make(folder)
+
+        return once((str(prime), field, target, sorted(only), window, toolchain), fill)
+
+    return get
+
+
+@pytest.fixture(scope="session")
+def ask():
+    """`ask(folder, "fp_add 1 2", …)` returns the adapter's answers, one for each request."""
+
+    def run(folder, *requests):
+        text = "".join(f"{request}\n" for request in requests)
+        done = subprocess.run(
+            [folder / "adapter"], input=text, capture_output=True, text=True, check=True
+        )
+        answers = done.stdout.splitlines()
+        assert len(answers) == len(requests)
+        return answers
 
     return run

@@ -17,7 +17,7 @@ _MARKS = (
 
 
 def decode(data: bytes, name: str) -> str:
-    """Return the text of UTF-8, UTF-16 or UTF-32 bytes, with LF line ends and no byte-order mark."""
+    """Return UTF-8, UTF-16 or UTF-32 bytes as text, with LF line ends and no byte-order mark."""
     encoding = next((encoding for mark, encoding in _MARKS if data.startswith(mark)), "utf-8-sig")
     if encoding == "utf-8-sig" and len(data) >= 2 and 0 in data[:2]:
         encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"

@@ -18,7 +18,7 @@ MANIFEST = ".isoproof-manifest"
 
 
 def write_file(path: Path, text: str, ours: Callable[[str], bool] = lambda _: False) -> None:
-    """Write one file. An existing one is replaced only if it is equal or `ours` accepts its text."""
+    """Write one file. It replaces only an equal one, or one whose text `ours` accepts."""
     with _explained(path):
         if path.exists():
             if not path.is_file():

@@ -1,0 +1,108 @@
+"""The user's C compiler, and `make` in a generated folder."""
+
+import os
+import shlex
+import signal
+import subprocess
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from isoproof.support.children import cores
+from isoproof.support.errors import InputError, IsoproofError
+
+
+@dataclass(frozen=True)
+class Toolchain:
+    """A compiler, and what runs its programs. Each part is words, as a shell would split them."""
+
+    cc: str = field(default_factory=lambda: os.environ.get("CC") or "cc")
+    cflags: str = "-O2"
+    runner: str = ""
+
+    def command(self, program: Path) -> list[str]:
+        """Return the command that runs a compiled program."""
+        return [*_words(self.runner), str(program.resolve())]
+
+    def macros(self) -> set[str]:
+        """Return the names that the compiler predefines, which tell its CPU."""
+        listing = _probe([*self._compiler(), "-dM", "-E", "-xc", os.devnull], "the C compiler")
+        return {line.split()[1] for line in listing.splitlines() if line.startswith("#define ")}
+
+    def check(self) -> None:
+        """Refuse a compiler that cannot make a program, or a runner that cannot run one."""
+        with tempfile.TemporaryDirectory() as scratch:
+            source, program = Path(scratch, "empty.c"), Path(scratch, "empty")
+            source.write_text("#include <stdint.h>\nint main(void) { return 0; }\n")
+            _probe([*self._compiler(), "-o", str(program), str(source)], "the C compiler")
+            what = "the runner" if self.runner else "a compiled program (does it need --runner?)"
+            _probe(self.command(program), what)
+
+    def make(self, folder: Path, goals: Sequence[str] = ("all",)) -> None:
+        """Make the goals of a generated folder."""
+        with self.making(folder, goals):
+            pass
+
+    @contextmanager
+    def making(self, folder: Path, goals: Sequence[str] = ("all",)) -> Iterator[None]:
+        """Make the goals while the block runs, and wait for them at its end."""
+        compiler = self._compiler(flags=False)
+        if os.sep in compiler[0]:  # make runs in another folder
+            compiler[0] = str(Path(compiler[0]).absolute())
+        settings = {"CC": shlex.join(compiler), "CFLAGS": shlex.join(_words(self.cflags))}
+        command = ["make", f"-j{cores()}", *goals]
+        command += [f"{name}={value.replace('$', '$$')}" for name, value in settings.items()]
+        # A make that runs isoproof must not hand down its own flags and variables.
+        environment = {k: v for k, v in os.environ.items() if k not in ("MAKEFLAGS", "MFLAGS")}
+        with tempfile.TemporaryFile("w+", errors="replace") as log:
+            try:
+                process = subprocess.Popen(
+                    command,
+                    cwd=folder,
+                    env=environment,
+                    stdout=subprocess.DEVNULL,
+                    stderr=log,
+                    process_group=0,
+                )
+            except OSError as error:
+                raise InputError(f"cannot run make: {error.strerror}") from None
+            try:
+                yield
+                process.wait()
+            finally:
+                if process.poll() is None:
+                    with suppress(ProcessLookupError):
+                        os.killpg(process.pid, signal.SIGTERM)
+                    process.wait()
+            if process.returncode:
+                log.seek(0)
+                raise IsoproofError(f"the library does not compile:\n{log.read(4000).rstrip()}")
+
+    def _compiler(self, flags: bool = True) -> list[str]:
+        if not _words(self.cc):
+            raise InputError("the name of the C compiler is empty")
+        return _words(self.cc) + (_words(self.cflags) if flags else [])
+
+
+def _words(text: str) -> list[str]:
+    try:
+        return shlex.split(text)
+    except ValueError as error:
+        raise InputError(f"cannot split {text!r} into words: {error}") from None
+
+
+def _probe(command: list[str], what: str) -> str:
+    try:
+        done = subprocess.run(
+            command, stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=120
+        )
+    except OSError as error:
+        raise InputError(f"cannot run {what}, {Path(command[0]).name}: {error.strerror}") from None
+    except subprocess.TimeoutExpired:
+        raise InputError(f"{what} does not finish") from None
+    if done.returncode:
+        reason = done.stderr.strip().partition("\n")[0] or f"status {done.returncode}"
+        raise InputError(f"{what} fails: {reason}")
+    return done.stdout
