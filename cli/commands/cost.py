@@ -1,0 +1,77 @@
+"""`isoproof cost`."""
+
+from typing import Annotated
+
+import typer
+
+from isoproof.cli.common import Json, Timeout, progress
+from isoproof.support.children import run_limited
+from isoproof.support.errors import InputError
+
+
+def command(
+    names: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[NAME…]",
+            help="A formula (x_dbl, mul:OEF_x2+1), an algorithm (isogeny:19, chain:3^137), "
+            "a table (nanjo/table-2), a paper (nanjo) or a pattern ('x_*'). "
+            "Default: every formula on curves and pairings.",
+        ),
+    ] = None,
+    field: Annotated[
+        str | None,
+        typer.Option(
+            "--field",
+            metavar="NAME",
+            help="Count in F_p, by the programs of this extension, such as OEF_x2+1.",
+        ),
+    ] = None,
+    weights: Annotated[
+        str | None,
+        typer.Option(
+            "--weights",
+            metavar="UNIT=W,…",
+            help="Add a weighted total: M=1,S=0.8,a=0.05 in F_p², or m=1,s=0.8,a_p=0.1 in F_p.",
+        ),
+    ] = None,
+    prime: Annotated[
+        str | None,
+        typer.Option("--prime", metavar="PRIME", help="The prime, for the tables that take one."),
+    ] = None,
+    form: Annotated[
+        str | None,
+        typer.Option("--format", metavar="FORMAT", help="table (default), csv, latex or json."),
+    ] = None,
+    as_json: Json = False,
+    listing: Annotated[
+        bool, typer.Option("--list", help="Name all that can be counted, and count nothing.")
+    ] = False,
+    timeout: Timeout = None,
+) -> None:
+    """Count the field operations of formulas and whole algorithms, by running them."""
+    from isoproof.fields.extension import extension_named
+    from isoproof.verify.costs.render import FORMATS
+    from isoproof.verify.costs.select import catalogue, cost_tables
+    from isoproof.verify.costs.table import Settings
+    from isoproof.verify.costs.units import parse_weights
+
+    form = (form or ("json" if as_json else "table")).lower()
+    if form not in FORMATS:
+        raise InputError(f"unknown format {form!r}; the formats are {', '.join(FORMATS)}")
+    if as_json and form != "json":
+        raise InputError(f"--json contradicts --format {form}")
+    settings = Settings(
+        None if field is None else extension_named(field),
+        None if weights is None else parse_weights(weights),
+        prime,
+    )
+    if listing and names:
+        raise InputError("--list takes no names")
+    if listing:
+        tables = [catalogue()]
+    else:
+        with progress("counting") as report:
+            report(0, " ".join(names or ()))
+            tables = run_limited(lambda: cost_tables(names or (), settings), timeout)
+    print(FORMATS[form](tables), end="")

@@ -1,0 +1,1 @@
+"""Operation counts of formulas and whole algorithms, as tables."""

@@ -1,0 +1,1 @@
+"""The cost tables. Each module has `tables() -> list[CostTable]`, which computes nothing."""
