@@ -30,6 +30,20 @@ class Finding:
     counterexample: dict[str, str] = field(default_factory=dict)  # "p", inputs, "got", "expected"
     notes: tuple[str, ...] = ()
 
+    def rows(self) -> list[tuple[str, str]]:
+        """Return the evidence as labelled lines, for people."""
+        rows = [("method", self.method)]
+        if self.characteristics:
+            rows.append(("excludes", f"characteristic {', '.join(map(str, self.characteristics))}"))
+        if self.conditions:
+            rows.append(("non-zero", ", ".join(self.conditions)))
+        rows += [("exceptional", text) for text in self.exceptional]
+        values = dict(self.counterexample)
+        results = [(label, values.pop(label)) for label in ("got", "expected") if label in values]
+        if values:
+            rows.append(("counterexample", ", ".join(f"{k} = {v}" for k, v in values.items())))
+        return rows + results + [("note", text) for text in self.notes]
+
 
 @dataclass(frozen=True)
 class Claim:
