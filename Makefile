@@ -1,13 +1,49 @@
-BIN := .venv/bin
-C_SOURCES = $(shell git ls-files -co --exclude-standard '*.c' '*.h')
+# make             set up, check the claims, build p434 and p441+ and run their vectors
+# make test        set up and run the tests
+# make test-all    also the slow tests: other CPUs, sanitizers, constant time, mutants
+# make setup       only set up; scripts/setup explains SAGE_PYTHON, CONDA and PYTHON
+# make lint        formatters, linters, import order and types
+# make regenerate  rewrite the committed vectors and reference pages
 
-.PHONY: lint
-lint:
+BIN := .venv/bin
+PYTEST := $(BIN)/python -m pytest -q -n auto
+C_FILES = $(shell find ctests examples tests -name '*.[ch]')
+
+.PHONY: all setup test test-all mutants lint regenerate clean
+.NOTPARALLEL:
+
+all: setup
+	@$(BIN)/isoproof prove --quiet
+	@$(BIN)/isoproof build p434 -o build/p434
+	@$(BIN)/isoproof build p441+ -o build/p441plus
+
+setup:
+	@scripts/setup
+
+test: setup
+	$(PYTEST)
+
+test-all: setup
+	scripts/test-tools
+	$(PYTEST) -m 'slow or not slow'
+	$(BIN)/python tests/mutants/run.py
+
+mutants: setup
+	$(BIN)/python tests/mutants/run.py
+
+regenerate: setup
+	$(BIN)/python tests/regenerate.py
+
+# mypy does not follow the packages' mapping to folders, so it reads a folder of links.
+lint: setup
 	$(BIN)/ruff format --check .
 	$(BIN)/ruff check .
-	$(BIN)/clang-format --dry-run --Werror $(C_SOURCES)
+	@$(BIN)/clang-format --dry-run --Werror $(C_FILES)
 	$(BIN)/python -c 'from importlinter.cli import lint_imports_command as c; c()' --no-logo
-	rm -rf build/typing/isoproof && mkdir -p build/typing/isoproof
-	cd build/typing/isoproof && touch __init__.py && \
+	@rm -rf build/typing/isoproof && mkdir -p build/typing/isoproof
+	@cd build/typing/isoproof && touch __init__.py && \
 	    ln -s ../../../sage/[a-z]* ../../../gen ../../../cli ../../../ctests .
 	cd build/typing && ../../$(BIN)/python -m mypy --config-file ../../pyproject.toml -p isoproof
+
+clean:
+	rm -rf build

@@ -1,12 +1,16 @@
 """What the commands share: arguments, and the two output streams."""
 
 import json
+import signal
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Annotated, Any
 
 import typer
+
+from isoproof.algebra import cas
+from isoproof.support.errors import TimeLimitError
 
 Prime = Annotated[
     str,
@@ -38,6 +42,28 @@ def print_json(value: Any) -> None:
 def note(message: str) -> None:
     """Print a remark on standard error."""
     print(message, file=sys.stderr, flush=True)
+
+
+@contextmanager
+def time_limit(seconds: float | None) -> Iterator[None]:
+    """Raise `TimeLimitError` in the block after `seconds`, letting it clean up as for Ctrl-C.
+
+    This interrupts Python and PARI, but not Singular: a proof needs `run_limited`.
+    """
+    if seconds is None:
+        yield
+        return
+    # Sage's own handler of SIGALRM raises a KeyboardInterrupt, from inside PARI too.
+    cas.load()
+    signal.setitimer(signal.ITIMER_REAL, min(seconds, 1e8))
+    try:
+        yield
+    except KeyboardInterrupt:
+        if signal.getitimer(signal.ITIMER_REAL)[0]:
+            raise
+        raise TimeLimitError(f"no answer within {seconds:g} s") from None
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
 
 
 @contextmanager

@@ -52,17 +52,18 @@ def parse_json(text: str, name: str) -> Any:
             found[key] = value
         return found
 
+    def integer(digits: str) -> int:
+        if len(digits) > 4300:  # Python's own limit, which Sage lifts
+            raise InputError(f"{name}: a number has too many digits; write it as a string")
+        return int(digits)
+
     try:
-        return json.loads(text, object_pairs_hook=unique)
-    except InputError:
-        raise
+        return json.loads(text, object_pairs_hook=unique, parse_int=integer)
     except json.JSONDecodeError as error:
         place = f"{name}, line {error.lineno}, column {error.colno}"
         raise InputError(f"{place}: not valid JSON ({error.msg})") from None
     except RecursionError:
         raise InputError(f"{name}: the JSON is nested too deeply") from None
-    except ValueError:
-        raise InputError(f"{name}: a number has too many digits; write it as a string") from None
 
 
 def read_json(path: Path) -> Any:
