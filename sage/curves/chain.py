@@ -1,17 +1,35 @@
 """Isogenies of prime-power degree, as chains of small steps."""
 
-from collections.abc import Sequence
-from typing import Any, Protocol
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple, Protocol, TypeAlias
 
 from isoproof.algebra.ring import R
 from isoproof.curves import isogenies, xonly
 from isoproof.curves.ladders import ladder
 from isoproof.curves.strategy import Strategy, optimal_strategy
-from isoproof.curves.xonly import XZ, CurveA24, CurveAC
+from isoproof.curves.xonly import XZ, CurveA24, CurveAC, CurvePM
+
+
+class Step(NamedTuple):
+    """One step of a chain, with the very pairs that the formulas gave."""
+
+    degree: int
+    generator: XZ[Any]  # of this step's kernel, on its domain
+    codomain: CurveA24[Any] | CurvePM[Any]  # the former if the degree is even
+    images: list[XZ[Any]]  # of the caller's points, on the codomain
+
+
+Observer: TypeAlias = Callable[[Step], None]
 
 
 class Walker(Protocol):
     """The current curve of a chain whose steps have one degree."""
+
+    degree: int
+
+    @property
+    def e(self) -> CurveA24[Any] | CurvePM[Any]:
+        """The current curve, in the form that the steps use."""
 
     def multiply(self, p: XZ[Any], times: int) -> XZ[Any]:
         """Return x([degree^times]P) on the current curve."""
@@ -25,6 +43,8 @@ class Walker(Protocol):
 
 class Walker4:
     """Steps of degree 4."""
+
+    degree = 4
 
     def __init__(self, e: CurveAC[Any]) -> None:
         self.e = xonly.a24_from_ac(e)
@@ -52,6 +72,8 @@ class Walker4:
 
 class Walker3:
     """Steps of degree 3."""
+
+    degree = 3
 
     def __init__(self, e: CurveAC[Any]) -> None:
         self.e = xonly.pm_from_ac(e)
@@ -100,7 +122,11 @@ def default_strategy(prime: int, exponent: int) -> Strategy:
 
 
 def walk(
-    walker: Walker, strategy: Strategy, generator: XZ[R], points: Sequence[XZ[R]]
+    walker: Walker,
+    strategy: Strategy,
+    generator: XZ[R],
+    points: Sequence[XZ[R]],
+    observe: Observer | None = None,
 ) -> list[XZ[R]]:
     """Move `walker` along the isogeny with the given kernel; return the images of `points`."""
     images = list(points)
@@ -108,6 +134,8 @@ def walk(
     def step(leaf: XZ[R], held: list[XZ[R]]) -> list[XZ[R]]:
         mapped = walker.step(leaf, held + images)
         images[:] = mapped[len(held) :]
+        if observe:
+            observe(Step(walker.degree, leaf, walker.e, list(images)))
         return mapped[: len(held)]
 
     strategy.walk(generator, walker.multiply, step)
@@ -121,11 +149,12 @@ def isogeny_chain(
     exponent: int,
     points: Sequence[XZ[R]] = (),
     strategy: Strategy | None = None,
+    observe: Observer | None = None,
 ) -> tuple[CurveAC[R], list[XZ[R]]]:
     """Return the codomain of the isogeny with a kernel of order prime^exponent, and the images.
 
     For prime = 2 the steps have degree 4, after one of degree 2 if the exponent is odd, and the
-    generator must not lie above (0, 0).
+    generator must not lie above (0, 0). `observe` is shown each step.
     """
     walker: Walker
     if prime == 2:
@@ -133,7 +162,10 @@ def isogeny_chain(
         if exponent % 2:
             first = even.double(generator, exponent - 1)
             generator, *points = even.half_step(first, [generator, *points])
+            if observe:
+                observe(Step(2, first, even.e, points))
     else:
         walker = Walker3(e) if prime == 3 else WalkerOdd(e, prime)
-    images = walk(walker, strategy or default_strategy(prime, exponent), generator, points)
+    strategy = strategy or default_strategy(prime, exponent)
+    images = walk(walker, strategy, generator, points, observe)
     return walker.curve(), images
