@@ -1,0 +1,1 @@
+"""Run vector files against any implementation, in plain Python with no Sage."""

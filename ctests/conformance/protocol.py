@@ -1,0 +1,215 @@
+"""The types of values, as a vector file holds them and as a line of the adapter protocol does.
+
+In memory a value is an integer, a byte string, a pair of values, or None for the affine point O.
+"""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from itertools import chain
+from typing import Any, NamedTuple
+
+FORMAT = 1  # of vector files
+PROTOCOL = 1  # of requests and answers
+
+# From the lowest: an operation may rest on those of earlier layers.
+LAYERS = {
+    "fp": "F_p",
+    "fp2": "F_p²",
+    "encoding": "encodings",
+    "xonly": "x-only arithmetic",
+    "isogeny": "isogenies",
+    "chain": "isogeny chains",
+    "sidh": "SIDH",
+    "pairing": "pairings",
+    "basis": "torsion bases",
+    "logarithm": "logarithms",
+    "compression": "key compression",
+    "kem": "key encapsulation",
+    "csidh": "CSIDH",
+}
+MATCHES = {
+    "exact": "Results must be equal; `xz` and `curve` values may be any projective representative.",
+    "sign": "The results may all be negated.",
+    "isomorphism": "The curve may be any isomorphic Montgomery model, with the points mapped to it.",
+}
+RESULTS = ("valid", "invalid", "acceptable")
+TEST_KEYS = ("tcId", "comment", "flags", "result")
+
+_HEX = re.compile("[0-9a-fA-F]+")
+_BYTES = re.compile("(?:[0-9a-fA-F]{2})*")
+
+
+class MalformedError(ValueError):
+    """A value does not have its type; the message says how."""
+
+
+def shorten(text: str, limit: int = 60) -> str:
+    """Return foreign text, cut short and safe to print on one line."""
+    shown = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text[:limit])
+    return shown + ("…" if len(text) > limit else "")
+
+
+@dataclass(frozen=True)
+class Number:
+    """A non-negative integer."""
+
+    name: str
+    meaning: str
+
+    def from_json(self, value: Any, p: int) -> int:
+        if not (isinstance(value, str) and value[:2] in ("0x", "0X") and _HEX.fullmatch(value, 2)):
+            raise MalformedError(f'{shorten(repr(value))} is not a number such as "0x1af"')
+        return self._in_range(int(value, 16), p)
+
+    def to_json(self, value: int) -> str:
+        return hex(value)
+
+    def from_words(self, words: Iterator[str], p: int) -> int:
+        word = _next(words)
+        if not _HEX.fullmatch(word):
+            raise MalformedError(f"'{shorten(word)}' is not a number in hex without a prefix")
+        return self._in_range(int(word, 16), p)
+
+    def to_words(self, value: int) -> list[str]:
+        return [f"{value:x}"]
+
+    def _in_range(self, value: int, p: int) -> int:
+        if self.name == "fp" and value >= p:
+            raise MalformedError(f"{shorten(f'{value:x}')} is not reduced below p")
+        if self.name == "bool" and value > 1:
+            raise MalformedError(f"{shorten(f'{value:x}')} is neither 0 nor 1")
+        return value
+
+
+@dataclass(frozen=True)
+class Bytes:
+    """A byte string."""
+
+    name: str
+    meaning: str
+
+    def from_json(self, value: Any, p: int) -> bytes:
+        if not (isinstance(value, str) and _BYTES.fullmatch(value)):
+            raise MalformedError(f"{shorten(repr(value))} is not a string of hex bytes")
+        return bytes.fromhex(value)
+
+    def to_json(self, value: bytes) -> str:
+        return value.hex()
+
+    def from_words(self, words: Iterator[str], p: int) -> bytes:
+        word = _next(words)
+        if word[0] != ":" or not _BYTES.fullmatch(word, 1):
+            raise MalformedError(f"'{shorten(word)}' is not a colon followed by hex bytes")
+        return bytes.fromhex(word[1:])
+
+    def to_words(self, value: bytes) -> list[str]:
+        return [f":{value.hex()}"]
+
+
+@dataclass(frozen=True)
+class Pair:
+    """Two values of one type: in JSON an array or, if it has `keys`, an object."""
+
+    name: str
+    meaning: str
+    part: "Type"
+    keys: tuple[str, str] | None = None
+    may_be_infinite: bool = False
+
+    def from_json(self, value: Any, p: int) -> tuple[Any, Any] | None:
+        if self.may_be_infinite and value == "O":
+            return None
+        if self.keys:
+            if not isinstance(value, dict) or set(value) != set(self.keys):
+                raise MalformedError(f"expected an object with the keys {' and '.join(self.keys)}")
+            value = [value[key] for key in self.keys]
+        elif not isinstance(value, list) or len(value) != 2:
+            raise MalformedError("expected an array of two coordinates")
+        return self.part.from_json(value[0], p), self.part.from_json(value[1], p)
+
+    def to_json(self, value: tuple[Any, Any] | None) -> Any:
+        if value is None:
+            return "O"
+        parts = [self.part.to_json(part) for part in value]
+        return dict(zip(self.keys, parts, strict=True)) if self.keys else parts
+
+    def from_words(self, words: Iterator[str], p: int) -> tuple[Any, Any] | None:
+        first = _next(words)
+        if self.may_be_infinite and first == "O":
+            return None
+        return self.part.from_words(chain([first], words), p), self.part.from_words(words, p)
+
+    def to_words(self, value: tuple[Any, Any] | None) -> list[str]:
+        return ["O"] if value is None else [w for part in value for w in self.part.to_words(part)]
+
+
+def _next(words: Iterator[str]) -> str:
+    word = next(words, None)
+    if word is None:
+        raise MalformedError("it has too few results")
+    return word
+
+
+Type = Number | Bytes | Pair
+
+INT = Number("int", "a non-negative integer")
+BOOL = Number("bool", "1 or 0")
+FP = Number("fp", "an element of F_p: an integer below p, never in Montgomery form")
+FP2 = Pair("fp2", "an element of F_p²: its two coordinates in the field's basis", FP)
+BYTES = Bytes("bytes", "a byte string")
+POINT = Pair("point", "an affine point (x, y) over F_p², or O", FP2, ("x", "y"), True)
+XZ = Pair(
+    "xz", "the abscissa (X : Z) of a point of the curve or its twist; O has Z = 0", FP2, ("X", "Z")
+)
+CURVE = Pair("curve", "the Montgomery curve with the coefficient (A : C)", FP2, ("A", "C"))
+TYPES: dict[str, Type] = {t.name: t for t in (INT, BOOL, FP, FP2, BYTES, POINT, XZ, CURVE)}
+
+
+class Signature(NamedTuple):
+    """All that is needed to ask for an operation and to judge its answer."""
+
+    name: str
+    layer: str
+    arguments: Mapping[str, Type]
+    results: Mapping[str, Type]
+    match: str
+
+    def problem(self) -> str | None:
+        """Return why this signature is unusable, if it is."""
+        names = [*self.arguments, *self.results, *TEST_KEYS]
+        types = list(self.results.values())
+        if not re.fullmatch("[a-z][a-z0-9_]*", self.name):
+            return f"'{shorten(self.name)}' is not the name of an operation"
+        if self.layer not in LAYERS:
+            return f"unknown layer '{shorten(self.layer)}'"
+        if self.match not in MATCHES:
+            return f"unknown match '{shorten(self.match)}'"
+        if len(set(names)) < len(names):
+            return f"arguments and results need distinct names, other than {', '.join(TEST_KEYS)}"
+        if self.match == "sign" and not set(types) <= {FP, FP2}:
+            return "a match up to sign needs results of type fp or fp2"
+        if self.match == "isomorphism" and (types[:1] != [CURVE] or not set(types[1:]) <= {XZ}):
+            return "a match up to isomorphism needs a curve and then xz results"
+        return None
+
+    def request(self, arguments: tuple[Any, ...]) -> str:
+        """Return the line that asks for this operation."""
+        return _line(self.name, self.arguments, arguments)
+
+    def answer(self, results: tuple[Any, ...] | None) -> str:
+        """Return the line that gives these results, or that rejects."""
+        return "reject" if results is None else _line("ok", self.results, results)
+
+    def read_results(self, words: list[str], p: int) -> tuple[Any, ...]:
+        """Return the values of the words that follow `ok`."""
+        rest = iter(words)
+        values = tuple(kind.from_words(rest, p) for kind in self.results.values())
+        if next(rest, None) is not None:
+            raise MalformedError("it has too many results")
+        return values
+
+
+def _line(first: str, types: Mapping[str, Type], values: tuple[Any, ...]) -> str:
+    pairs = zip(types.values(), values, strict=True)
+    return " ".join([first, *(word for kind, value in pairs for word in kind.to_words(value))])

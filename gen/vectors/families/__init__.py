@@ -1,0 +1,1 @@
+"""The families of vectors: each module lists its operations in `OPERATIONS`."""
