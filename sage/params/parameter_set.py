@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from isoproof.fields.fp2 import Element, Fp2
+from isoproof.params.primality import Certificate
 
 
 @dataclass(frozen=True)
@@ -38,10 +39,15 @@ class ParameterSet:
     A: Element
     B: Element
     sign: int
-    bases: tuple[Basis, ...]  # SIDH's two are named "alice" (the smaller prime) and "bob"
+    # SIDH's two come first, as "alice" (the smaller prime) and "bob"; then "torsion_<prime>" for
+    # the other smooth prime powers, the largest first.
+    bases: tuple[Basis, ...]
     is_sike: bool  # one of SIKE's four sets, with its field, curve and bases
     csidh_primes: tuple[int, ...]  # the odd primes of p + 1, ascending; empty without CSIDH
     left_out: dict[str, str]  # "sidh", "sike" or "csidh", with the reason
+    certificate: Certificate
+    basis_rule: str  # "seeded", "sike", "sqisign2", or "custom" for a file's own bases
+    prime_model: tuple[int, int] | None  # (a, b) of y² = x³ + ax + b over F_p, with the same j
 
     @property
     def p(self) -> int:

@@ -1,0 +1,65 @@
+"""The smooth part of a number, found at once; the rough cofactor is left as it is."""
+
+import functools
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+import gmpy2
+
+T = TypeVar("T")
+
+SMOOTH_BOUND = 1 << 16
+
+
+@dataclass(frozen=True)
+class Factored:
+    """A number as its prime powers below `SMOOTH_BOUND`, ascending, times a rough cofactor."""
+
+    powers: Mapping[int, int]
+    rough: int
+
+    def by_size(self) -> list[tuple[int, int]]:
+        """Return the primes with their exponents, the largest prime power first."""
+        return sorted(self.powers.items(), key=lambda power: -(power[0] ** power[1]))
+
+
+def factor_smooth(n: int) -> Factored:
+    """Return the factors of a positive integer that lie below `SMOOTH_BOUND`."""
+    rest, powers = gmpy2.mpz(n), {}
+    radical = int(gmpy2.gcd(rest, _primorial()))
+    divisor = 2
+    while radical > 1:
+        if divisor * divisor > radical:
+            divisor = radical
+        if radical % divisor == 0:
+            radical //= divisor
+            rest, powers[divisor] = gmpy2.remove(rest, divisor)
+        divisor += 1 + divisor % 2
+    return Factored(powers, int(rest))
+
+
+def smoother_sign(p: int) -> int:
+    """Return the sign s for which p + s has the smaller rough part, then the smaller top prime."""
+
+    def roughness(sign: int) -> tuple[int, int]:
+        factored = factor_smooth(p + sign)
+        return factored.rough, max(factored.powers)
+
+    return min((1, -1), key=roughness)
+
+
+def each_cofactor(x: T, factors: Sequence[int], multiply: Callable[[T, int], T]) -> Iterator[T]:
+    """Yield, for each factor in turn, x multiplied by all the others, by halving the list."""
+    if len(factors) == 1:
+        yield x
+    elif factors:
+        low, high = factors[: len(factors) // 2], factors[len(factors) // 2 :]
+        yield from each_cofactor(multiply(x, math.prod(high)), low, multiply)
+        yield from each_cofactor(multiply(x, math.prod(low)), high, multiply)
+
+
+@functools.cache
+def _primorial() -> Any:
+    return gmpy2.primorial(SMOOTH_BOUND)
