@@ -40,3 +40,31 @@ def normal_product(c0: int, c1: int) -> Product:
 def normal_square(c0: int, c1: int) -> Square:
     """Return the square in the basis (w, w^p), where w² + c1·w + c0 = 0 and c0, c1 = ±1."""
     return three_products.normal_square(c0, c1)
+
+
+def alternatives(c0: int, c1: int) -> dict[str, Product | Square]:
+    """Return further forms for the modulus w² + c1·w + c0, by names "c_mul_…" and "c_sqr_…".
+
+    The generator takes the cheapest at each prime. A product that two sums share is computed once.
+    """
+    c = -c0
+
+    def mul_shared(a: Pair[R], b: Pair[R]) -> Pair[R]:
+        # Unlike Karatsuba's form, this subtracts nothing at double length.
+        shared = (1, b.c1, a.c0 + c * a.c1)
+        return Pair(
+            sum_of_products(shared, (1, a.c0, b.c0 - b.c1)),
+            sum_of_products(shared, (1, a.c1, b.c0 - c * b.c1)),
+        )
+
+    def sqr_squares(a: Pair[R]) -> Pair[R]:
+        m, n = a.c0**2, a.c1**2
+        return Pair(m + c * n, (a.c0 + a.c1) ** 2 - m - n)
+
+    def sqr_products(a: Pair[R]) -> Pair[R]:
+        u, v = (a.c0 + a.c1) * (a.c0 - a.c1), a.c0 * (3 * a.c0 - 2 * a.c1)
+        return Pair(v - u, v - 2 * u)
+
+    if not c1:
+        return {"c_mul_shared": mul_shared, "c_sqr_squares": sqr_squares}
+    return {"c_sqr_products": sqr_products} if c0 == -1 else {}

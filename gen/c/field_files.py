@@ -1,0 +1,128 @@
+"""The generated files of F_p and F_p²: the public sizes, the private constants and the kernels."""
+
+from collections.abc import Mapping
+from textwrap import wrap
+
+from isoproof.gen.c.kernels.emit import print_kernels
+from isoproof.gen.c.kernels.portable import limb_list, multiple_of_p
+from isoproof.gen.c.layout import Layout
+
+# The hand-written files that go with them, under ctests/lib.
+FIELD_SOURCES = (
+    *(f"include/iso/{name}.h" for name in ("ct", "fp", "fp2")),
+    *(f"src/{name}.h" for name in ("limbs", "wide", "field_generic")),
+    *(f"src/{name}.c" for name in ("cpu", "fp", "fp2", "fp_gcd", "field_sqrt")),
+)
+
+
+def division_steps(bits: int) -> int:
+    """Return a number of half-delta division steps that finds any GCD of integers of this size.
+
+    The bound is that of Wuille, Maxwell and O'Connor's safegcd-bounds.
+    """
+    return (45907 * bits + 30179) // 19929 + 1
+
+
+def _two_adicity(n: int) -> int:
+    return (n & -n).bit_length() - 1
+
+
+def _bytes(value: int) -> str:
+    return limb_list(value.to_bytes(max(1, -(-value.bit_length() // 8)), "little"))
+
+
+def _macros(values: Mapping[str, tuple[object, str]]) -> str:
+    blocks = []
+    for name, (value, meaning) in values.items():
+        lines = wrap(f"#define ISO_{name} {value}", 97, subsequent_indent="    ")
+        blocks.append(f"/* {meaning} */\n" + " \\\n".join(lines) + "\n")
+    return "\n".join(blocks)
+
+
+def _header(guard: str, *parts: str) -> str:
+    return "\n".join([f"#ifndef {guard}\n#define {guard}\n", *parts, "#endif\n"])
+
+
+def _public_header(layout: Layout) -> str:
+    bits, extension = layout.p.bit_length(), layout.extension
+    values = {
+        "TARGET": (f'"{layout.target}"', "The back end of the kernels."),
+        "LIMB_BITS": (layout.limb_bits, "The bits of an iso_limb."),
+        "FP_LIMBS": (layout.limbs, "The limbs of an iso_fp."),
+        "FP_BITS": (bits, "The bits of p."),
+        "FP_BYTES": (-(-bits // 8), "The bytes of p."),
+        "FP2_NAME": (f'"{extension.name}"', "F_p^2 is F_p(w), where w^2 + C1 w + C0 = 0."),
+        "FP2_C0": (f"({extension.c0})", "The constant term of that polynomial."),
+        "FP2_C1": (f"({extension.c1})", "Its linear coefficient."),
+        "FP2_NORMAL": (int(extension.basis == "normal"), "1 for the basis (w, w^p), 0 for (1, w)."),
+    }
+    if layout.target == "x86-64-adx":
+        values["NEEDS_ADX"] = (1, "The kernels use MULX, ADCX and ADOX.")
+    limb = f"typedef uint{layout.limb_bits}_t iso_limb;\n"
+    return _header("ISO_FIELD_H", "#include <stdint.h>\n", _macros(values), limb)
+
+
+def _arithmetic_constants(layout: Layout) -> dict[str, tuple[object, str]]:
+    modulus, p = layout.modulus, layout.p
+    return {
+        "MODULUS": (layout.integer(p), "p"),
+        "MODULUS_BYTES": (_bytes(p), "p, in little-endian bytes"),
+        "MODULUS_SIGN": (f"({modulus.sign})", "p modulo the limb size if that is +-1, or else 0"),
+        "SPARSE_MODULUS": (limb_list(modulus.split(modulus.sparse)), "p - ISO_MODULUS_SIGN"),
+        "ZERO_LIMBS": (modulus.zero_limbs, "The zero limbs at its low end"),
+        "MONTGOMERY_FACTOR": (f"((iso_limb){modulus.factor:#x}u)", "-1 / p modulo the limb size"),
+        "RADIX_SQUARED": (layout.fp(modulus.radix), "R^2 mod p"),
+        "FP_ONE": (layout.fp(1), "1"),
+        "FP2_ONE": (layout.fp2(layout.extension.one), "1"),
+        "DIVISION_STEPS": (division_steps(p.bit_length()), "Enough for any GCD with p"),
+    }
+
+
+def _root_constants(layout: Layout) -> dict[str, tuple[object, str]]:
+    """Return the constants of src/field_sqrt.c, which explains them."""
+    p, extension = layout.p, layout.extension
+    # In a normal basis w - w^p has trace 0; in a polynomial one w has.
+    (c0, c1), square = (
+        ((1, -1), extension.discriminant) if extension.c1 else ((0, 1), -extension.c0)
+    )
+    adicity = _two_adicity(p - 1)
+    exponent = (p - 1) >> (adicity + 1)
+    ones = _two_adicity(exponent + 1)
+    twist = pow(square, exponent, p)
+    scale = pow(4 * square, -1, p)
+    return {
+        "DELTA": (layout.fp2((c0, c1)), "delta"),
+        "DELTA_SQUARED": (layout.fp(square), "D"),
+        "QUARTER_OVER_DELTA": (layout.fp2((c0 * scale, c1 * scale)), "1 / (4 delta)"),
+        "TWO_ADICITY": (adicity, "p - 1 = 2^this m"),
+        "ROOT_ONES": (ones, "The ones at the low end of (m - 1) / 2"),
+        "ROOT_HEAD": (_bytes(exponent >> ones), "Its other bits, in little-endian bytes"),
+        "ROOT_TWIST": (layout.fp(twist), "D^((m - 1) / 2)"),
+        "SYLOW_GENERATOR": (layout.fp(twist * twist * square), "D^m"),
+    }
+
+
+def _private_header(layout: Layout) -> str:
+    stored = multiple_of_p(layout.modulus.stored_limit, layout.p)
+    introduction = (
+        "/* Constants and kernels of the field. A constant of F_p or F_p^2 is in Montgomery form.\n"
+        f" * A stored coordinate is below {stored}; inside a formula it may reach the limit that\n"
+        " * its next kernel takes. */\n"
+    )
+    prototypes = [
+        f"/* {routine.summary}, from coordinates of at most "
+        f"{multiple_of_p(routine.input_limit, layout.p)} */\n{routine.prototype};\n"
+        for routine in layout.kernels.values()
+    ]
+    constants = _macros(_arithmetic_constants(layout) | _root_constants(layout))
+    parts = ['#include "iso/fp2.h"\n', constants, *prototypes]
+    return introduction + _header("ISO_FIELD_KERNELS_H", *parts)
+
+
+def field_files(layout: Layout) -> dict[str, str]:
+    """Return the generated files by their paths in the built folder."""
+    return {
+        "include/iso/field.h": _public_header(layout),
+        "src/field_kernels.h": _private_header(layout),
+        **print_kernels("field_kernels", layout.kernels.values(), layout.modulus, layout.target),
+    }

@@ -1,0 +1,143 @@
+"""The portable back end: print a routine as C, in calls to the loops of src/limbs.h."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from textwrap import wrap
+from typing import NamedTuple
+
+from isoproof.gen.c.kernels.routine import (
+    Difference,
+    Half,
+    Load,
+    Modulus,
+    Montgomery,
+    Node,
+    Pairs,
+    Parameter,
+    Routine,
+    Sum,
+    Trim,
+    Wide,
+)
+
+
+def limb_list(limbs: Iterable[int]) -> str:
+    """Return the C initialiser of an array of limbs."""
+    return "{" + ", ".join(f"{limb:#x}" for limb in limbs) + "}"
+
+
+def multiple_of_p(limit: int, p: int) -> str:
+    """Describe an upper limit for a comment, rounding up to hundredths of p."""
+    whole, hundredths = divmod(-(-100 * limit // p), 100)
+    return f"{whole}.{hundredths:02}".rstrip("0").rstrip(".") + "p"
+
+
+def _coordinate(parameter: Parameter, index: int) -> str:
+    return parameter.name + ("->limb" if parameter.degree == 1 else f"->c{index}.limb")
+
+
+class _Array(NamedTuple):
+    name: str
+    length: int
+
+    def __str__(self) -> str:
+        return f"{self.name}, {self.length}"
+
+
+_ZERO = _Array("NULL", 0)
+
+
+class _Printer:
+    def __init__(self, modulus: Modulus) -> None:
+        self.modulus = modulus
+        self.arrays: dict[Node, _Array] = {}
+        self.constants: dict[int, _Array] = {}
+        self.lines: list[str] = []
+
+    def constant(self, value: int) -> _Array:
+        array = _Array(f"k{len(self.constants)}", self.modulus.width(value))
+        return self.constants.setdefault(value, array)
+
+    def call(self, function: str, *arguments: object) -> None:
+        self.lines.append(f"{function}({', '.join(map(str, arguments))});")
+
+    def node(self, node: Node) -> None:
+        if isinstance(node, Load):
+            name = _coordinate(node.parameter, node.coordinate)
+            self.arrays[node] = _Array(name, self.modulus.limbs)
+            return
+        arrays, limbs = self.arrays, self.modulus.limbs
+        result = _Array(f"v{len(arrays)}", max(limbs, self.modulus.width(node.limit)))
+        # A product is worked out in place, in the double length that it needs at first.
+        room = 2 * limbs + 1 if isinstance(node, Wide | Montgomery) else result.length
+        bound = multiple_of_p(node.limit, self.modulus.p)
+        remark = f" /* at most {bound} */" if node.limit >> 32 < self.modulus.radix else ""
+        self.lines += ["", f"iso_limb {result.name}[{room}];{remark}"]
+        match node:
+            case Sum(terms=terms, offset=offset):
+                self.sum(result, terms, offset)
+            case Difference(left=left, right=right, wrap=step):
+                start = arrays[left] if left else _ZERO
+                self.call("limbs_difference", result, start, arrays[right], self.constant(step))
+            case Trim(value=value, step=step):
+                self.call("limbs_trim", result, arrays[value], self.constant(step))
+            case Half(value=value):
+                self.call("limbs_half", result, arrays[value], self.constant(self.modulus.p))
+            case Wide(pairs=pairs):
+                self.products(result.name, pairs, None)
+            case Montgomery(pairs=pairs, addend=addend):
+                self.products(result.name, pairs, addend)
+                self.call("wide_reduce", result.name)
+                result = _Array(f"{result.name} + {limbs}", result.length)
+        arrays[node] = result
+
+    def sum(self, result: _Array, terms: Iterable[tuple[int, Node]], offset: int) -> None:
+        total = self.constant(offset) if offset else _ZERO
+        for coefficient, node in terms:
+            if coefficient == 1 and total is _ZERO:
+                total = self.arrays[node]
+                continue
+            function = "limbs_add" if coefficient > 0 else "limbs_sub"
+            self.call(function, result, total, self.arrays[node], abs(coefficient))
+            total = result
+        if total is not result:
+            self.call("limbs_copy", result, total)
+
+    def products(self, name: str, pairs: Pairs, addend: Node | None) -> None:
+        room = _Array(name, 2 * self.modulus.limbs + 1)
+        self.call("limbs_copy", room, self.arrays[addend] if addend else _ZERO)
+        for left, right in pairs:
+            if left is right:
+                self.call("wide_add_square", name, self.arrays[left].name)
+            else:
+                self.call("wide_add_product", name, self.arrays[left].name, self.arrays[right].name)
+
+
+def print_routine(routine: Routine, modulus: Modulus) -> str:
+    """Return the definition of the routine in C."""
+    printer = _Printer(modulus)
+    for node in routine.nodes:
+        printer.node(node)
+    printer.lines.append("")
+    results = [printer.arrays[node] for node in routine.results]
+    for index, node in enumerate(routine.results):
+        if isinstance(node, Load):  # the output may be that very input
+            copy = _Array(f"c{index}", modulus.limbs)
+            printer.lines.append(f"iso_limb {copy.name}[{copy.length}];")
+            printer.call("limbs_copy", copy, results[index])
+            results[index] = copy
+    for index, result in enumerate(results):
+        printer.call("limbs_copy", _coordinate(routine.parameters[0], index), modulus.limbs, result)
+
+    constants = [
+        line
+        for value, (name, length) in printer.constants.items()
+        for line in wrap(
+            f"static const iso_limb {name}[{length}] = {limb_list(modulus.split(value))};",
+            width=96,
+            subsequent_indent="    ",
+        )
+    ]
+    body = "\n".join(f"    {line}".rstrip() for line in constants + printer.lines).lstrip("\n")
+    return f"/* {routine.summary} */\n{routine.prototype}\n{{\n{body}\n}}\n"

@@ -1,0 +1,139 @@
+"""The field's C functions against Python integers, on every back end."""
+
+import random
+
+import pytest
+from kernels.rig import Element, Function, Rig, edge_value, random_field
+
+from isoproof.fields.extension import extension_named
+from isoproof.gen.c.layout import TARGETS, layout_for
+
+P434 = 2**216 * 3**137 - 1
+FIELDS = {
+    "p434": (P434, "OEF_x2+1"),
+    "p441+": (2**216 * 3**137 * 139 + 1, "EFN_x2-x-1"),
+    "no-spare-bit": (2**64 - 189, "OEF_x2+1"),
+    "one-spare-bit": (65 * 2**376 - 1, "OEF_x2+1"),
+    "toy": (433, "OEF_x2-5"),
+}
+MORE_FIELDS = {
+    "five": (5, "OEF_x2+2"),
+    "p434-aopf": (P434, "AOPF_x2+x+1"),
+    "p434-efn": (P434, "EFN_x2-x+1"),
+    "p503": (2**250 * 3**159 - 1, "OEF_x2+1"),
+    "p610": (2**305 * 3**192 - 1, "OEF_x2+1"),
+    "p751": (2**372 * 3**239 - 1, "OEF_x2+1"),
+    "sqisign2-i": (5 * 2**248 - 1, "OEF_x2+1"),
+    "sqisign2-v": (27 * 2**500 - 1, "OEF_x2+1"),
+    "nist-p224": (2**224 - 2**96 + 1, "OEF_x2-11"),
+    "nist-p256": (2**256 - 2**224 + 2**192 + 2**96 - 1, "OEF_x2+1"),
+    "goldilocks": (2**64 - 2**32 + 1, "OEF_x2-7"),
+    "mersenne-521": (2**521 - 1, "OEF_x2+1"),
+    "full-1024": (2**1024 - 105, "OEF_x2+1"),
+    "mersenne-1279": (2**1279 - 1, "OEF_x2+1"),
+    "full-4096": (2**4096 - 2549, "OEF_x2+1"),
+}
+
+MEANINGS = {
+    "add": lambda a, b: a + b,
+    "sub": lambda a, b: a - b,
+    "neg": lambda a: -a,
+    "half": lambda a: a / 2,
+    "mul": lambda a, b: a * b,
+    "mul_fp": lambda a, b: a * b,
+    "mul_sum": lambda a, b, c, d: a * b + c * d,
+    "sqr": lambda a: a * a,
+    "conj": lambda a: a.conjugate(),
+    "norm": lambda a: a * a.conjugate(),
+    "trace": lambda a: a + a.conjugate(),
+    "from_fp": lambda a: a,
+    "canonical": lambda a: a,
+    "inv": lambda a: 1 / a,
+}
+
+
+def is_square(a, degree):
+    p = a.layout.p
+    return pow((a if degree == 1 else a * a.conjugate()).x, (p - 1) // 2, p) != p - 1
+
+
+def check_arithmetic(rig, limits, rng, cases):
+    """Each function gives the right residue within its limit, from inputs up to their limit."""
+    layout, requests = rig.layout, []
+    for function, (limit, _) in limits.items():
+        size = sum(function.inputs)
+        samples = [[limit * (corner >> i & 1) for i in range(size)] for corner in range(1 << size)]
+        samples = rng.sample(samples, min(len(samples), 16))
+        samples += [
+            [edge_value(rng, layout.modulus, limit) for _ in range(size)] for _ in range(cases)
+        ]
+        for values in samples:
+            aliased = rng.randrange(-1, len(function.inputs))
+            requests.append((function, values, {0: aliased} if aliased >= 0 else {}))
+    for (function, values, _), (results, _) in zip(requests, rig.run(requests), strict=True):
+        raw = iter(values)
+        inputs = [Element.from_raw(layout, [next(raw) for _ in range(n)]) for n in function.inputs]
+        expected = MEANINGS[function.name.split("_", 2)[2]](*inputs)
+        assert Element.from_raw(layout, results) == expected, (function.name, values)
+        assert max(results) <= limits[function][1], (function.name, values)
+
+
+def check_roots(rig, degree, root, test, rng, cases):
+    layout = rig.layout
+    limit = layout.modulus.stored_limit
+    samples = [
+        [edge_value(rng, layout.modulus, limit) for _ in range(degree)] for _ in range(cases)
+    ]
+    samples += [Element(layout, k).raw(degree) for k in (0, 1, -1, 2, 3, 5, 7, -7)]
+    requests = [(function, values, {0: 0}) for values in samples for function in (root, test)]
+    answers = iter(rig.run(requests))
+    for values, (results, found), (_, symbol) in zip(samples, answers, answers, strict=True):
+        a, r = Element.from_raw(layout, values), Element.from_raw(layout, results)
+        assert found == symbol == (0xFFFFFFFF if is_square(a, degree) else 0), values
+        assert r * r == (a if found else 0), values
+        assert next((c for c in r.coordinates(degree) if c), 0) % 2 == 0, values
+
+
+def check_field(folder, layout, cases=60, cflags=("-O0",)):
+    stored, limits, roots = layout.modulus.stored_limit, {}, {}
+    for routine in layout.kernels.values():
+        output, *inputs = (degree for _, degree in routine.parameters)
+        function = Function(routine.name, (output,), tuple(inputs))
+        limits[function] = routine.input_limit, routine.output_limit
+        assert routine.input_limit >= stored >= routine.output_limit
+    for degree, field in ((1, "fp"), (2, "fp2")):
+        limits[Function(f"iso_{field}_inv", (degree,), (degree,))] = stored, stored
+        roots[degree] = (
+            Function(f"iso_{field}_sqrt", (degree,), (degree,), True),
+            Function(f"iso_{field}_is_square", (), (degree,), True),
+        )
+    rig = Rig(folder, layout, [*limits, *roots[1], *roots[2]], cflags=cflags)
+    rng = random.Random(layout.p)
+    check_arithmetic(rig, limits, rng, cases)
+    for degree, functions in roots.items():
+        check_roots(rig, degree, *functions, rng, cases // 6)
+
+
+@pytest.mark.parametrize("target", TARGETS)
+@pytest.mark.parametrize("name", FIELDS)
+def test_carry_edges(tmp_path, name, target):
+    p, field = FIELDS[name]
+    check_field(tmp_path, layout_for(p, extension_named(field), target))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("target", TARGETS)
+@pytest.mark.parametrize("name", MORE_FIELDS)
+def test_carry_edges_of_more_primes(tmp_path, name, target):
+    p, field = MORE_FIELDS[name]
+    extension = extension_named(field)
+    extension.require(p)
+    layout = layout_for(p, extension, target)
+    check_field(tmp_path, layout, cases=300 if p < 2**1000 else 12, cflags=("-O2",))
+
+
+@pytest.mark.parametrize(
+    "seed", [*range(12), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(12, 120))]
+)
+def test_random_primes_of_8_to_600_bits(tmp_path, seed):
+    check_field(tmp_path, layout_for(*random_field(seed), TARGETS[seed % len(TARGETS)]))

@@ -1,0 +1,139 @@
+"""Printed formulas against the Python functions that they come from."""
+
+import random
+import re
+from typing import Generic, NamedTuple
+
+import pytest
+from kernels.rig import Element, Function, Rig, edge_value, random_field
+
+from isoproof.algebra.formula import Formula, flatten, formula_of
+from isoproof.algebra.ring import Base, Kind, Pair, R, conj, constant, half, sum_of_products
+from isoproof.curves import isogenies, xonly
+from isoproof.fields.extension import extension_named
+from isoproof.gen.c.layout import TARGETS, host_target, layout_for
+from isoproof.gen.c.printer import print_formulas, print_standalone
+
+
+class Mixed(NamedTuple, Generic[R]):
+    point: xonly.XZ[R]
+    double: Base
+
+
+def every_operation(m: Mixed[R], t: R, idle: R) -> tuple[R, Base, R]:
+    x, z = m.point
+    long_sum = 3 * x - z + t - x * z - 5 * z**2 + conj(t) - m.double + 7
+    products = sum_of_products((-1, x, t), (1, z, long_sum), (-1, m.double, z), (-1, t, t))
+    scalar = half(m.double**2 - 1728) * m.double - 2 / (m.double + 1)
+    return half(products) / z + 10**6 * (x * t - z * long_sum), scalar, -x * z - t * z
+
+
+def passes_through(p: xonly.XZ[R]) -> tuple[xonly.XZ[R], xonly.XZ[R], R]:
+    square = p.x * p.x
+    return xonly.XZ(p.z, p.x), xonly.XZ(square, square), constant(1, square) + (p.z - p.z)
+
+
+def doubles_often(x: R) -> R:
+    for _ in range(70):
+        x = x + x
+    return x
+
+
+def coordinates(a: Pair[Base]) -> Base:
+    return a.c0 * a.c1
+
+
+OWN = [Formula(f.__name__, f, "a test") for f in (every_operation, passes_through, doubles_often)]
+CURVE = (
+    *(xonly.x_dbl, xonly.x_tpl, xonly.x_dbl_add, xonly.j_ratio),
+    *(isogenies.isogeny3_curve, isogenies.isogeny4_curve, isogenies.isogeny4_point),
+)
+FORMULAS = [*OWN, *map(formula_of, CURVE)]
+
+
+def check_formulas(folder, layout, cases=25):
+    over_fp = [formula_of(xonly.x_dbl_add), *OWN]
+    formulas = {}
+    for formula, in_fp in [*((f, False) for f in FORMULAS), *((f, True) for f in over_fp)]:
+        degrees = [
+            [[1 if in_fp or kind is Kind.FP else 2 for _, kind in s.leaves()] for s in shapes]
+            for shapes in (formula.results, formula.parameters)
+        ]
+        sizes = (tuple(map(sum, side)) for side in degrees)
+        formulas[Function(f"iso_{formula.name}{'_fp' * in_fp}", *sizes)] = formula, degrees
+    files = print_formulas("printed", FORMULAS, layout, over_fp=over_fp)
+    rig, rng = Rig(folder, layout, formulas, files), random.Random(layout.p)
+
+    limit, requests = layout.modulus.stored_limit, []
+    for function in formulas:
+        for _ in range(cases):
+            values = [edge_value(rng, layout.modulus, limit) for _ in range(sum(function.inputs))]
+            inputs = rng.sample(range(len(function.inputs)), len(function.inputs))
+            pairs = zip(enumerate(function.outputs), inputs, strict=False)
+            aliases = {i: j for (i, size), j in pairs if size == function.inputs[j]}
+            requests.append((function, values, aliases))
+
+    def elements(raw, degrees):
+        raw = iter(raw)
+        return [Element.from_raw(layout, [next(raw) for _ in range(n)]) for n in flatten(degrees)]
+
+    for (function, values, _), (results, _) in zip(requests, rig.run(requests), strict=True):
+        formula, (output_degrees, input_degrees) = formulas[function]
+        inputs = iter(elements(values, input_degrees))
+        expected = flatten(formula.function(*[s.pack(inputs) for s in formula.parameters]))
+        assert elements(results, output_degrees) == expected, (function.name, values)
+        assert max(results) <= limit, (function.name, values)
+
+
+@pytest.mark.parametrize(
+    ("p", "field", "target"),
+    [
+        (2**216 * 3**137 - 1, "OEF_x2+1", host_target()),
+        (2**216 * 3**137 * 139 + 1, "EFN_x2-x-1", "aarch64"),
+        (5 * 2**248 - 1, "OEF_x2+1", "portable"),
+        (2**64 - 189, "OEF_x2+1", host_target()),
+        (431, "AOPF_x2+x+1", "portable32"),
+    ],
+    ids=["p434", "p441+", "five-spare-bits", "no-spare-bit", "toy"],
+)
+def test_formulas_with_aliased_outputs(tmp_path, p, field, target):
+    check_formulas(tmp_path, layout_for(p, extension_named(field), target))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(1000, 1040))
+def test_formulas_at_random_primes(tmp_path, seed):
+    check_formulas(tmp_path, layout_for(*random_field(seed), TARGETS[seed % len(TARGETS)]))
+
+
+def test_sums_stay_unreduced_only_where_the_prime_has_room():
+    def source(p):
+        layout = layout_for(p, extension_named("OEF_x2+1"), "portable")
+        return print_formulas("f", [formula_of(xonly.x_dbl)], layout)["src/f.c"]
+
+    roomy, tight = source(2**216 * 3**137 - 1), source(2**64 - 189)
+    assert "at most 4p" in roomy
+    assert "iso_fp2_add" not in roomy
+    assert "at most" not in tight
+    assert "iso_fp2_add" in tight
+
+
+def test_a_pair_of_prime_field_values_is_an_extension_element():
+    layout = layout_for(431, extension_named("OEF_x2+1"), "portable")
+    header = print_formulas("f", [Formula("coordinates", coordinates, "a test")], layout)
+    assert "void iso_coordinates(iso_fp *out, const iso_fp2 *a);" in header["include/iso/f.h"]
+
+
+def test_standalone_function_runs_on_the_public_calls(tmp_path):
+    layout = layout_for(431, extension_named("OEF_x2+1"), "portable")
+    program = OWN[0].program
+    text = print_standalone(program, "iso_mine")
+    plain = re.sub(r"\bfp", "iso_fp", text)
+    function = Function("iso_mine", (2, 1, 2), (2, 2, 1, 2, 2))
+    rig = Rig(tmp_path, layout, [function], {"include/mine.h": plain})
+    x, z, t = (Element(layout, k, k + 2) for k in (3, 50, 100))
+    scalar = Element(layout, 9)
+    values = [*x.raw(), *z.raw(), *scalar.raw(1), *t.raw(), *t.raw()]
+    [(results, _)] = rig.run([(function, values, {0: 0})])
+    got = [Element.from_raw(layout, raw) for raw in (results[:2], results[2:3], results[3:])]
+    assert got == list(every_operation(Mixed(xonly.XZ(x, z), scalar), t, t))
