@@ -49,10 +49,8 @@ def make_parameters(
     named = read_prime(prime)
     p = named.p
     fp2 = Fp2(p, cheapest_extension(p) if field is None else extension_named(field))
-    if torsion:
-        sign = TORSIONS[torsion]
-    else:
-        sign = 1 if basis_rule in SCHEME_RULES else smoother_sign(p)
+    default_sign = 1 if basis_rule in SCHEME_RULES else smoother_sign(p)
+    sign = TORSIONS[torsion] if torsion else default_sign
 
     if curve is not None:
         a = _user_coefficient(fp2, curve)
@@ -158,7 +156,7 @@ def _why_no_sidh(params: ParameterSet) -> str | None:
 def _why_no_sike(params: ParameterSet) -> str | None:
     if not sike_preset(params.p):
         return "SIKE exists only for p434, p503, p610 and p751"
-    if params.basis_rule != "sike" or [basis.name for basis in params.bases] != ["alice", "bob"]:
+    if params.basis_rule != "sike" or not params.sidh:
         return "SIKE needs the field OEF_x2+1, the curve A = 6 and its own bases"
     return None
 

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import gmpy2
 
 from isoproof.algebra import cas
-from isoproof.params.smooth import each_cofactor, factor_smooth
+from isoproof.params.smooth import each_cofactor, factor_smooth, smoother_sign
 
 ECPP_BITS = 1024  # above this size, ECPP runs only on request
 _SMALL = 1 << 64
@@ -62,11 +62,17 @@ def is_small_prime(n: int) -> bool:
 
 def certify(p: int, ecpp: bool = False) -> Certificate:
     """Return the best certificate of a probable prime; `ecpp` asks for a proof at any size."""
-    if certificate := prove_by_order(p, 1) or prove_by_order(p, -1):
+    if certificate := prove_by_either(p):
         return certificate
     if not ecpp and p.bit_length() > ECPP_BITS:
         return Certificate("probable")
     return Certificate("ECPP", steps=_ecpp(p))
+
+
+def prove_by_either(n: int) -> Certificate | None:
+    """Return a certificate from the smoother of n ± 1, or else from the other."""
+    sign = smoother_sign(n)
+    return prove_by_order(n, sign) or prove_by_order(n, -sign)
 
 
 def prove_by_order(n: int, sign: int) -> Certificate | None:

@@ -20,6 +20,11 @@ class Factored:
     powers: Mapping[int, int]
     rough: int
 
+    def __str__(self) -> str:
+        """Return an expression such as "2^216*3^137*139", with a rough cofactor in hexadecimal."""
+        terms = [f"{q}^{e}" if e > 1 else str(q) for q, e in self.powers.items()]
+        return "*".join(terms + [hex(self.rough)] * (self.rough > 1)) or "1"
+
     def by_size(self) -> list[tuple[int, int]]:
         """Return the primes with their exponents, the largest prime power first."""
         return sorted(self.powers.items(), key=lambda power: -(power[0] ** power[1]))

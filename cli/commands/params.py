@@ -1,0 +1,122 @@
+"""`isoproof params`: make, convert or verify a parameter set."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import typer
+
+from isoproof.cli.common import Field, Json, Timeout, note, print_json, time_limit
+from isoproof.support.errors import InputError
+from isoproof.support.reading import read_json
+
+
+def command(
+    prime: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="PRIME",
+            help="A preset (p434, p441+, …), an expression (5*2^248-1) or a parameter file.",
+        ),
+    ] = None,
+    field: Field = None,
+    torsion: Annotated[
+        Literal["plus", "minus"] | None,
+        typer.Option(help="The curve with (p+1)² or (p−1)² points; by default the smoother."),
+    ] = None,
+    curve: Annotated[
+        str | None,
+        typer.Option(
+            metavar="A", help="Your own Montgomery coefficient: 6, '3+2*i' or two coordinates 3,2."
+        ),
+    ] = None,
+    basis_rule: Annotated[
+        Literal["seeded", "sike", "sqisign2"] | None,
+        typer.Option(help="How bases are chosen; by default a preset's own rule, else seeded."),
+    ] = None,
+    from_ecgen: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Take the prime and the curve from ecgen's JSON."),
+    ] = None,
+    curve_from: Annotated[
+        Literal["ecgen"] | None,
+        typer.Option(help="Run ecgen, which must be on PATH, for the curve, and check it."),
+    ] = None,
+    ecpp: Annotated[
+        bool, typer.Option("--ecpp", help="Prove primality by ECPP even above 1024 bits.")
+    ] = False,
+    output_format: Annotated[
+        Literal["isoproof", "ecgen"],
+        typer.Option("--format", help="A parameter file, or the curve over F_p in ecgen's JSON."),
+    ] = "isoproof",
+    verify: Annotated[
+        bool,
+        typer.Option("--verify", help="Check the set from scratch, and name what is first wrong."),
+    ] = False,
+    json: Json = False,
+    timeout: Timeout = None,
+) -> int:
+    """Print a prime's parameter set as JSON: certificate, field, curve and torsion bases.
+
+    Save it to a file, and give that file as PRIME to any other command.
+    """
+    from isoproof.params import ecgen, files
+    from isoproof.params.generate import make_parameters
+    from isoproof.params.presets import read_prime
+
+    sources = {"--curve": curve, "--from-ecgen": from_ecgen, "--curve-from": curve_from}
+    given = [flag for flag, value in sources.items() if value is not None]
+    if len(given) > 1:
+        raise InputError(f"{' and '.join(given)} each choose the curve; give one")
+    if prime is None and from_ecgen is None:
+        raise InputError("give a PRIME, or --from-ecgen FILE")
+
+    with time_limit(timeout):
+        if prime is not None and (path := files.parameter_file(prime)):
+            if given or torsion or basis_rule or ecpp or (verify and field):
+                raise InputError(f"{path} already fixes the set; to change it, give its prime")
+            if verify:
+                return _verify(read_json(path), str(path), json)
+            params = files.load(path, field)
+        else:
+            p = None if prime is None else read_prime(prime).p
+            found = None
+            if from_ecgen:
+                found = ecgen.read_curve(read_json(from_ecgen), str(from_ecgen), p)
+            elif curve_from and p:
+                found = ecgen.run_ecgen(p)
+            if found and found.total > 1:
+                note(f"using curve {found.number} of {found.total}")
+            params = make_parameters(
+                prime or (found and found.p),
+                field,
+                torsion=torsion,
+                curve=curve,
+                basis_rule=basis_rule,
+                ecpp=ecpp,
+                model=found and found.model,
+            )
+            if verify:
+                return _verify(files.to_json(params), params.name, json)
+        text = ecgen.to_ecgen(params) if output_format == "ecgen" else files.to_text(params)
+    if params.certificate.status == "probable":
+        note("p is only a probable prime; `isoproof params PRIME --ecpp` proves it, in minutes")
+    print(text, end="")
+    return 0
+
+
+def _verify(document: Any, source: str, json: bool) -> int:
+    from isoproof.params.reader import Reader, WrongParameterError
+
+    reader, wrong = Reader(document, source), None
+    try:
+        reader.read()
+    except WrongParameterError as error:
+        wrong = {"where": error.where, "problem": error.problem}
+    if json:
+        print_json({"ok": wrong is None, "checked": reader.checked, "wrong": wrong})
+    else:
+        for part, evidence in reader.checked.items():
+            print(f"ok     {part}: {evidence}")
+        if wrong:
+            print(f"WRONG  {wrong['where']}: {wrong['problem']}")
+    return 1 if wrong else 0

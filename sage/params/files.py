@@ -1,0 +1,53 @@
+"""Parameter files, and the PRIME argument of every command: a preset, an expression or a file."""
+
+import os
+import re
+from pathlib import Path
+
+from isoproof.fields.extension import extension_named
+from isoproof.params.expression import parse
+from isoproof.params.generate import make_parameters
+from isoproof.params.parameter_set import ParameterSet
+from isoproof.params.presets import preset_named
+from isoproof.params.reader import Reader
+from isoproof.params.writer import to_json, to_text
+from isoproof.support.errors import InputError
+from isoproof.support.reading import read_json
+
+__all__ = ["load", "parameter_file", "to_json", "to_text"]
+
+
+def load(prime: str | int | Path, field: str | None = None) -> ParameterSet:
+    """Return the set of a preset, an expression or a parameter file, which is checked in full."""
+    path = parameter_file(prime)
+    if path is None:
+        return make_parameters(prime, field)
+    params = Reader(read_json(path), str(path)).read()
+    if field is not None and extension_named(field) != params.field.extension:
+        raise InputError(
+            f"{path} is over {params.field.extension.name}; for {field}, make a new parameter file"
+        )
+    return params
+
+
+def parameter_file(prime: str | int | Path) -> Path | None:
+    """Return the file that a PRIME argument names, if it names one; a folder means its params.json.
+
+    A preset or a number is never taken for a file that happens to have its name.
+    """
+    if isinstance(prime, str):
+        if preset_named(prime) or _is_number(prime):
+            return None
+        if not os.path.lexists(prime) and not re.search(r"\.[A-Za-z]+$|^\.*/", prime):
+            return None
+    elif not isinstance(prime, Path):
+        return None
+    path = Path(prime)
+    return path / "params.json" if os.path.isdir(path) else path  # noqa: PTH112 (never raises)
+
+
+def _is_number(text: str) -> bool:
+    try:
+        return not parse(text).variables
+    except InputError:
+        return False
