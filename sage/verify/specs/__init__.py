@@ -1,0 +1,1 @@
+"""The SPECs, by subject. Each module has `families() -> list[Family]`."""
