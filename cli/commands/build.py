@@ -1,0 +1,73 @@
+"""`isoproof build`."""
+
+from typing import Annotated
+
+import typer
+
+from isoproof.cli.common import (
+    Field,
+    Json,
+    Output,
+    Prime,
+    Timeout,
+    print_json,
+    progress,
+    time_limit,
+)
+
+
+def command(
+    prime: Prime,
+    output: Output,
+    field: Field = None,
+    target: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME",
+            help="x86-64-adx, aarch64, portable or portable32. Default: the fastest that runs.",
+        ),
+    ] = None,
+    prefix: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Start the C symbols with NAME_.")
+    ] = None,
+    window: Annotated[
+        int | None,
+        typer.Option(
+            metavar="W", min=1, help="The logarithms' window: larger tables, faster compression."
+        ),
+    ] = None,
+    cc: Annotated[str, typer.Option(metavar="COMMAND", envvar="CC", help="The C compiler.")] = "cc",
+    cflags: Annotated[str, typer.Option(metavar="FLAGS", help="The compiler's flags.")] = "-O2",
+    runner: Annotated[
+        str, typer.Option(metavar="COMMAND", help="What runs its programs, such as qemu-aarch64.")
+    ] = "",
+    timeout: Timeout = None,
+    as_json: Json = False,
+) -> None:
+    """Write a prime's parameters, vectors and C library, and run the vectors on the library."""
+    from isoproof.ctests.toolchain import Toolchain
+    from isoproof.gen.build import STAGES, build
+    from isoproof.params.files import load
+
+    with time_limit(timeout), progress("build", len(STAGES)) as report:
+        params = load(prime, field)
+        built = build(
+            params,
+            output,
+            Toolchain(cc, cflags, runner),
+            target=target,
+            prefix=prefix,
+            window=window,
+            progress=report,
+        )
+    if as_json:
+        print_json(built.to_json())
+        return
+    print(f"{params.name} over {params.field.extension.name}, {built.target} back end: {output}")
+    print(f"  included: {', '.join(built.library.components)}")
+    reasons: dict[str, list[str]] = {}
+    for name, reason in built.library.left_out.items():
+        reasons.setdefault(reason, []).append(name)
+    for reason, names in reasons.items():
+        print(f"  left out: {', '.join(names)} ({reason})")
+    print(f"  vectors: {built.conformance.passed} passed, {built.conformance.failed} failed")

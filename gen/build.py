@@ -1,0 +1,80 @@
+"""From a parameter set to a folder with its vectors and a C library that has passed them."""
+
+import json
+import shutil
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from isoproof.ctests.conformance.run import Report, run_vectors
+from isoproof.ctests.toolchain import Toolchain
+from isoproof.gen.c.library import Library
+from isoproof.gen.c.targets import choose_target, write_library
+from isoproof.gen.vectors.generate import vector_files
+from isoproof.params.files import to_text
+from isoproof.params.parameter_set import ParameterSet
+from isoproof.support.errors import IsoproofError
+from isoproof.support.writing import put_files, staged_folder
+
+STAGES = ("generating C", "compiling, and computing vectors", "running the vectors")
+
+
+@dataclass(frozen=True)
+class Built:
+    """What a build made."""
+
+    target: str
+    library: Library
+    conformance: Report
+
+    def to_json(self) -> dict[str, object]:
+        """Return the content of the folder's `conformance.json`."""
+        return {
+            "format": 1,
+            "prefix": f"{self.library.prefix}_",
+            "target": self.target,
+            "components": list(self.library.components),
+            "left_out": self.library.left_out,
+            "conformance": self.conformance.to_json(),
+        }
+
+
+def build(
+    params: ParameterSet,
+    folder: Path,
+    toolchain: Toolchain,
+    *,
+    target: str | None = None,
+    prefix: str | None = None,
+    window: int | None = None,
+    progress: Callable[[int, str], None] = lambda done, what: None,
+) -> Built:
+    """Write the folder, but only if its library passes every vector."""
+    target = choose_target(toolchain, target)
+    toolchain.check()
+    with staged_folder(folder, products=("libisoproof.a", "adapter")) as stage:
+        progress(0, STAGES[0])
+        library = write_library(stage, params, target, prefix=prefix, window=window)
+        progress(1, STAGES[1])
+        with toolchain.making(stage):
+            put_files(stage / "vectors", vector_files(params))
+        progress(2, STAGES[2])
+        report = run_vectors(stage / "vectors", toolchain.command(stage / "adapter"))
+        if not report.ok:
+            raise IsoproofError(
+                f"the library fails its vectors, so nothing was written\n{report.summary()}"
+            )
+        shutil.rmtree(stage / "obj")
+        built = Built(target, library, report)
+        # The answers have just been judged right, so `make test` need only compare with them.
+        requests, answers = zip(*report.exchanges, strict=True)
+        put_files(
+            stage,
+            {
+                "params.json": to_text(params),
+                "conformance.json": json.dumps(built.to_json(), indent=2) + "\n",
+                "replay/requests.txt": "".join(f"{line}\n" for line in requests),
+                "replay/answers.txt": "".join(f"{line}\n" for line in answers),
+            },
+        )
+    return built
