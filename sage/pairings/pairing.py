@@ -1,0 +1,164 @@
+"""The reduced Tate pairing and the Weil pairing, of any order, for all inputs.
+
+A fast loop runs first. If it meets an exception or a vanishing line, the complete loop decides.
+"""
+
+import math
+import operator
+from collections.abc import Sequence
+from enum import Enum
+
+from isoproof.algebra.ring import half
+from isoproof.curves.xonly import Ratio
+from isoproof.fields.fp2 import Element
+from isoproof.pairings import complete, cubical, miller, zanon
+from isoproof.pairings.curve import Affine, Curve, Point, x_difference
+from isoproof.pairings.cyclotomic import GAUSSIAN, final_exponentiation
+from isoproof.pairings.steps import Coordinates, exponent_of
+from isoproof.support.errors import InputError
+
+
+class Method(Enum):
+    """How the Miller function is computed. The pairing is the same."""
+
+    CUBICAL = "cubical"  # the cheapest, at every order
+    MILLER = "miller"  # Cai, Lin and Zhao's steps in modified Jacobian coordinates
+    JACOBIAN = "jacobian"  # the same in Jacobian coordinates
+    ZANON = "zanon"  # Zanon et al.'s steps if the order is 2^e or 3^e, and otherwise MILLER
+    COMPLETE = "complete"  # the loop that has no exceptions
+
+
+def tate(curve: Curve, n: int, p: Point, q: Point, method: Method = Method.CUBICAL) -> Element:
+    """Return f_{n,P}(Q)^((p² − 1) / n), for n dividing p² − 1, [n]P = O and any Q."""
+    return tate_shared(curve, n, p, [q], method)[0]
+
+
+def tate_shared(
+    curve: Curve, n: int, p: Point, qs: Sequence[Point], method: Method = Method.CUBICAL
+) -> list[Element]:
+    """Return the Tate pairings of P with several points, with one walk through P's multiples."""
+    n = _tate_order(curve, n)
+    first, seconds = curve.checked(p), [curve.checked(q) for q in qs]
+    finite = [q for q in seconds if q is not None]
+    if first is None or not finite:
+        _require_order(curve, n, first)
+        return [curve.field(1) for _ in seconds]
+    conjugate = (curve.field.p + 1) % _order_computed(n, method) == 0
+    values = _fast_values(curve, n, first, finite, method, conjugate)
+    reduced = iter(_reduce(curve, n, first, finite, values, method))
+    return [curve.field(1) if q is None else next(reduced) for q in seconds]
+
+
+def tate_entangled(curve: Curve, e: int, p: Point, q: Point, r: int) -> list[Element]:
+    """Return the Tate pairings of order 2^e of P with Q = (x, y) and with (t²x, t·y).
+
+    The field is F_p(i), t = (1 + i)r and x = −A / (1 + t²): Zanon et al.'s entangled basis. Two of
+    the products of each step then follow from others.
+    """
+    field, r = curve.field, operator.index(r)
+    if field.extension != GAUSSIAN:
+        raise InputError("the shortcut for entangled bases needs the field OEF_x2+1")
+    n, t = _tate_order(curve, 2 ** operator.index(e)), field.element(r, r)
+    first, second = curve.checked(p), curve.checked(q)
+    if second is None or second.x * (1 + t**2) + curve.coefficients.a:
+        raise InputError("the basis is not entangled: x(1 + t²) ≠ −A")
+    basis = [second, Affine(t**2 * second.x, t * second.y)]
+    if first is None or n == 1:
+        return tate_shared(curve, n, p, basis)
+    images = [curve.weierstrass(point) for point in basis]
+    products = zanon.entangled(field, 3 * curve.coefficients.b * second.x, images[0].y, r)
+    conjugate = (field.p + 1) % n == 0
+    values = zanon.binary_loop(
+        e, curve.weierstrass(first), images, curve.weierstrass_a, conjugate, products
+    )
+    return _reduce(curve, n, first, basis, values, Method.ZANON)
+
+
+def weil(curve: Curve, n: int, p: Point, q: Point, method: Method = Method.CUBICAL) -> Element:
+    """Return (−1)^n·f_{n,P}(Q) / f_{n,Q}(P), for [n]P = [n]Q = O and n prime to p."""
+    n = operator.index(n)
+    if n < 1 or n % curve.field.p == 0:
+        raise InputError("the order of a Weil pairing must be positive, and prime to p")
+    first, second = curve.checked(p), curve.checked(q)
+    if first is None or second is None or first == second:
+        _require_order(curve, n, first or second)
+        return curve.field(1)
+    orders = (first, second), (second, first)
+    both = [_fast_values(curve, n, u, [v], method, False) for u, v in orders]
+    if all(values and all(values[0]) for values in both):
+        forth, back = (values[0] for values in both if values)
+        ratio = forth.num * back.den / (forth.den * back.num)
+        if _order_computed(n, method) != n:  # the square of the pairing, which has odd order
+            return ratio ** ((n + 1) // 2)
+    else:
+        above, below = (_complete_value(curve, n, u, v) for u, v in orders)
+        ratio = above / below
+    return -ratio if n % 2 else ratio
+
+
+def _tate_order(curve: Curve, n: int) -> int:
+    if not isinstance(n, float) and n >= 1 and (curve.field.p**2 - 1) % n == 0:
+        return operator.index(n)
+    raise InputError("the order of a Tate pairing must be a positive divisor of p² − 1")
+
+
+def _order_computed(n: int, method: Method) -> int:
+    """Return the N for which a method gives f_{N,P}: a cubical ladder has even orders only."""
+    return math.lcm(n, 2) if method is Method.CUBICAL else n
+
+
+def _fast_values(
+    curve: Curve,
+    n: int,
+    p: Affine[Element],
+    qs: Sequence[Affine[Element]],
+    method: Method,
+    conjugate: bool,
+) -> list[Ratio[Element]] | None:
+    """Return the Miller function at each Q, or None if the method fails on these arguments."""
+    if n == 1 or method is Method.COMPLETE:
+        return None
+    if method is Method.CUBICAL:
+        seconds = [cubical.Second(q.x, x_difference(p, q, curve.coefficients)) for q in qs]
+        return cubical.miller_values(n, p.x, seconds, half(half(curve.coefficients.a + 2)))
+    a, p, qs = curve.weierstrass_a, curve.weierstrass(p), [curve.weierstrass(q) for q in qs]
+    if method is Method.ZANON:
+        for prime, loop in ((2, zanon.binary_loop), (3, zanon.ternary_loop)):
+            if e := exponent_of(prime, n):
+                return loop(e, p, qs, a, conjugate)
+    coordinates = Coordinates.JACOBIAN if method is Method.JACOBIAN else Coordinates.MODIFIED
+    walked = miller.walk(n, p, a, coordinates)
+    return [miller.evaluate(walked, q, conjugate) for q in qs] if walked.closes else None
+
+
+def _reduce(
+    curve: Curve,
+    n: int,
+    p: Affine[Element],
+    qs: Sequence[Affine[Element]],
+    values: Sequence[Ratio[Element]] | None,
+    method: Method,
+) -> list[Element]:
+    """Return the Tate pairings, from a fast loop's values where these are of use."""
+    order, one = _order_computed(n, method), curve.field(1)
+    ratios = [
+        values[j]
+        if values and all(values[j])
+        else Ratio(_complete_value(curve, n, p, q) ** (order // n), one)
+        for j, q in enumerate(qs)
+    ]
+    denominators = None if all(f.den == 1 for f in ratios) else [f.den for f in ratios]
+    return final_exponentiation(curve.field, order, [f.num for f in ratios], denominators)
+
+
+def _complete_value(curve: Curve, n: int, p: Affine[Element], q: Affine[Element]) -> Element:
+    a = curve.weierstrass_a
+    value = complete.miller_function(n, curve.weierstrass(p), curve.weierstrass(q), a)
+    if value is None:
+        raise InputError("the order of a point does not divide the order of the pairing")
+    return value
+
+
+def _require_order(curve: Curve, n: int, p: Affine[Element] | None) -> None:
+    if p is not None:
+        _complete_value(curve, n, p, p)
