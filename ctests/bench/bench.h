@@ -50,6 +50,10 @@ void bench_fp2(iso_fp2 *a);
 /* End the program with status 1 and this message unless the condition holds. */
 void bench_require(bool condition, const char *message);
 
+/* Return the number of the current round, in which each side has one burst. Rotating inputs by it
+ * gives both sides the same ones. */
+size_t bench_round(void);
+
 /* For the macros above. */
 void bench_begin(const char *name, int sides);
 bool bench_next(void);

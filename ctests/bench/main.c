@@ -109,6 +109,11 @@ int bench_side(void)
     return row.side;
 }
 
+size_t bench_round(void)
+{
+    return row.bursts / (size_t)row.sides;
+}
+
 size_t bench_burst(void)
 {
     return row.burst;

@@ -1,7 +1,7 @@
 """Scalar multiplication with abscissae alone."""
 
 from isoproof.algebra.ring import R, constant
-from isoproof.curves.xonly import XZ, CurveA24, x_dbl_add, x_dbl_add_affine
+from isoproof.curves.xonly import XZ, CurveA24, x_dbl_add, x_dbl_add_affine, x_dbl_affine
 
 
 def ladder_pair(k: int, p: XZ[R], e: CurveA24[R]) -> tuple[XZ[R], XZ[R]]:
@@ -34,3 +34,11 @@ def three_point_ladder(k: int, p: XZ[R], q: XZ[R], diff: XZ[R], a24: R) -> XZ[R]
         else:
             q, diff = x_dbl_add_affine(q, diff, p, a24)
     return p
+
+
+def doublings(q: XZ[R], count: int, a24: R) -> list[XZ[R]]:
+    """Return x([2^i]Q) for i < count: the pairs that `three_point_ladder` meets."""
+    multiples = [q][:count]
+    while len(multiples) < count:
+        multiples.append(x_dbl_affine(multiples[-1], a24))
+    return multiples

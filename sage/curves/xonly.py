@@ -4,7 +4,9 @@ from typing import Generic, NamedTuple
 
 from isoproof.algebra.formula import formula
 from isoproof.algebra.ring import R, constant
-from isoproof.support.sources import COSTELLO_HISIL, MONTGOMERY, SIKE
+from isoproof.support.sources import COSTELLO_HISIL, MONTGOMERY, SIKE, ZANON
+
+_FIXED_BASE = "Oliveira et al., How to (pre-)compute a ladder"
 
 
 class XZ(NamedTuple, Generic[R]):
@@ -87,7 +89,7 @@ def x_dbl(p: XZ[R], e: CurveA24[R]) -> XZ[R]:
 @formula(MONTGOMERY)
 def x_dbl_affine(p: XZ[R], a24: R) -> XZ[R]:
     """Return x([2]P) on the curve with a24 = (A + 2) / 4."""
-    return _double_affine(p.x + p.z, p.x - p.z, a24)
+    return double_affine(p.x + p.z, p.x - p.z, a24)
 
 
 @formula(MONTGOMERY)
@@ -107,7 +109,22 @@ def x_dbl_add(p: XZ[R], q: XZ[R], diff: XZ[R], e: CurveA24[R]) -> tuple[XZ[R], X
 def x_dbl_add_affine(p: XZ[R], q: XZ[R], diff: XZ[R], a24: R) -> tuple[XZ[R], XZ[R]]:
     """Return x([2]P) and x(P + Q) on the curve with a24 = (A + 2) / 4."""
     plus, minus = p.x + p.z, p.x - p.z
-    return _double_affine(plus, minus, a24), _add(plus, minus, q, diff)
+    return double_affine(plus, minus, a24), _add(plus, minus, q, diff)
+
+
+@formula(MONTGOMERY)
+def x_dbl_add_unit(p: XZ[R], q: XZ[R], x_diff: R, a24: R) -> tuple[XZ[R], XZ[R]]:
+    """Return x([2]P) and x(P + Q) as `x_dbl_add_affine` does, from x(P − Q) = (x_diff : 1)."""
+    plus, minus = p.x + p.z, p.x - p.z
+    u, v = minus * (q.x + q.z), plus * (q.x - q.z)
+    return double_affine(plus, minus, a24), XZ((u + v) ** 2, x_diff * (u - v) ** 2)
+
+
+@formula(_FIXED_BASE)
+def x_add_fixed(ratio: R, q: XZ[R], diff: XZ[R]) -> XZ[R]:
+    """Return x(P + Q) as `x_add` does, from ratio = (x(P) + 1) / (x(P) − 1)."""
+    u, v = q.x + q.z, ratio * (q.x - q.z)
+    return XZ(diff.z * (u + v) ** 2, diff.x * (u - v) ** 2)
 
 
 def _double(plus: R, minus: R, e: CurveA24[R]) -> XZ[R]:
@@ -116,7 +133,8 @@ def _double(plus: R, minus: R, e: CurveA24[R]) -> XZ[R]:
     return XZ(scaled * s, (scaled + e.a24 * four_xz) * four_xz)
 
 
-def _double_affine(plus: R, minus: R, a24: R) -> XZ[R]:
+def double_affine(plus: R, minus: R, a24: R) -> XZ[R]:
+    """Return ((X² − Z²)², 4XZ(X² + AXZ + Z²)) from X ± Z. Cubical ladders need this very pair."""
     s, t = plus**2, minus**2
     four_xz = s - t
     return XZ(t * s, (t + a24 * four_xz) * four_xz)
@@ -139,6 +157,16 @@ def x_tpl(p: XZ[R], e: CurvePM[R]) -> XZ[R]:
     u = scaled_t * t - scaled_s * s
     v = (scaled_s - scaled_t) * cross
     return XZ((u + v) ** 2 * two_x, (u - v) ** 2 * two_z)
+
+
+@formula(f"{ZANON}, Algorithm 7.1")
+def x_tpl_affine(p: XZ[R], half_a: R) -> XZ[R]:
+    """Return x([3]P) on the curve with coefficient A = 2·half_a."""
+    xx, zz = p.x**2, p.z**2
+    total = xx + zz
+    scale = 4 * (total + half_a * ((p.x + p.z) ** 2 - total))  # 4(X² + AXZ + Z²)
+    square = (xx - zz) ** 2
+    return XZ(p.x * (square - scale * zz) ** 2, p.z * (square - scale * xx) ** 2)
 
 
 @formula(f"{COSTELLO_HISIL}, Section 2")

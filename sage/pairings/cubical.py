@@ -19,7 +19,7 @@ from typing import NamedTuple
 
 from isoproof.algebra.formula import formula
 from isoproof.algebra.ring import R, constant, half
-from isoproof.curves.xonly import XZ, Ratio, _double_affine, point, x_add, x_dbl_affine
+from isoproof.curves.xonly import XZ, Ratio, double_affine, point, x_add, x_dbl_affine
 from isoproof.fields.fp2 import Element
 from isoproof.pairings.cyclotomic import inverses
 from isoproof.pairings.steps import strip
@@ -42,7 +42,7 @@ def cubical_add(p: XZ[R], q: XZ[R], x_diff: R) -> XZ[R]:
 def cubical_dbl_add(p: XZ[R], q: XZ[R], x_diff: R, a24: R) -> tuple[XZ[R], XZ[R]]:
     """Return the pairs above [2]P and P + Q, for a24 = (A + 2) / 4."""
     plus, minus = p.x + p.z, p.x - p.z
-    return _double_affine(plus, minus, a24), _add(plus, minus, q, x_diff)
+    return double_affine(plus, minus, a24), _add(plus, minus, q, x_diff)
 
 
 @formula(ROBERT)

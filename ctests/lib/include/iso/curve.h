@@ -58,19 +58,20 @@ void iso_ladder(iso_xz *r, const uint8_t *k, size_t bits, const iso_xz *p, const
 void iso_three_point_ladder(iso_xz *r, const uint8_t *k, size_t bits, const iso_xz triple[3],
                             const iso_fp2 *a);
 
-/* A basis (P, Q) that is known when the library is generated. One of its two tables is NULL. */
+/* A basis (P, Q) that is known when the library is generated, with x = x([2^i]Q) for each bit i. */
 typedef struct {
     iso_fp2 p, difference; /* x(P) and x(P - Q) */
-    /* (x + 1) / (x - 1) for x = x([2^i]Q): a bit costs 3M + 2S. */
+    /* For the first bits, (x + 1) / (x - 1). Each costs 3M + 2S. */
     const iso_fp2 *ratios;
-    /* x([2^i]Q) as iso_three_point_ladder meets it: a bit costs 4M + 2S, and the result is that
-     * function's very pair (X, Z). */
+    size_t ratio_count;
+    /* For the others, x as iso_three_point_ladder meets it. Each costs 4M + 2S. Without ratios,
+     * the result is that function's very pair (X, Z). */
     const iso_xz *multiples;
 } iso_fixed_basis;
 
 /* Set r = x(P + [k]Q).
  *
- * Requires: as for iso_three_point_ladder; the table has at least `bits` entries.
+ * Requires: as for iso_three_point_ladder; the tables cover `bits` bits.
  */
 void iso_fixed_ladder(iso_xz *r, const uint8_t *k, size_t bits, const iso_fixed_basis *basis);
 

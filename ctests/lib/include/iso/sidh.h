@@ -25,7 +25,7 @@ typedef struct {
     iso_chain chain;    /* the party's degree, with the best strategy for this back end */
     size_t secret_bits; /* those of the largest integer below the degree */
     iso_fixed_basis basis;
-    iso_fp2 other[3]; /* x(P), x(Q) and x(P - Q) of the other party's basis */
+    const iso_fp2 *own, *other; /* x(P), x(Q) and x(P - Q) of this party, and of the other */
 } iso_sidh_party;
 
 /* Alice has the smaller prime. */

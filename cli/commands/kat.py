@@ -1,0 +1,44 @@
+"""`isoproof kat`."""
+
+from typing import Annotated
+
+import typer
+
+from isoproof.cli.common import Timeout, progress, time_limit
+from isoproof.support.errors import InputError
+
+
+def command(
+    name: Annotated[str, typer.Argument(metavar="SET", help="p434, p503, p610 or p751.")],
+    compressed: Annotated[
+        bool, typer.Option("--compressed", help="The variant with compressed keys.")
+    ] = False,
+    model: Annotated[bool, typer.Option("--model", help="Compute in Sage, not in C.")] = False,
+    count: Annotated[
+        int, typer.Option(metavar="N", min=1, max=100_000, help="The number of records.")
+    ] = 100,
+    target: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME",
+            help="x86-64-adx, aarch64, portable or portable32. Default: the fastest that runs.",
+        ),
+    ] = None,
+    cc: Annotated[str, typer.Option(metavar="COMMAND", envvar="CC", help="The C compiler.")] = "cc",
+    cflags: Annotated[str, typer.Option(metavar="FLAGS", help="The compiler's flags.")] = "-O2",
+    runner: Annotated[
+        str, typer.Option(metavar="COMMAND", help="What runs its programs, such as qemu-aarch64.")
+    ] = "",
+    timeout: Timeout = None,
+) -> None:
+    """Print SIKE's known-answer file in NIST's format. SIKE is broken; this is a yardstick."""
+    from isoproof.ctests.toolchain import Toolchain
+    from isoproof.gen.kat import known_answers
+    from isoproof.params.files import load
+
+    if model and (target or runner):
+        raise InputError("--model runs no C, so it takes no --target or --runner")
+    with time_limit(timeout), progress("kat", count) as report:
+        toolchain = None if model else Toolchain(cc, cflags, runner)
+        text = known_answers(load(name), count, compressed, toolchain, target, report)
+    print(text, end="")

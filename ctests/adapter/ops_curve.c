@@ -1,0 +1,213 @@
+/* x-only arithmetic and isogenies. A curve is (A : C) and a point (X : Z). */
+#include "adapter.h"
+#include "iso/isogeny.h"
+
+#define MAX_DEGREE 65535
+#define MAX_EXPONENT (2 * ISO_FP_BITS)
+
+static bool is_no_point(const iso_xz *p)
+{
+    return iso_fp2_is_zero(&p->x) && iso_fp2_is_zero(&p->z);
+}
+
+static bool is_elliptic(const iso_curve_ac *e)
+{
+    iso_ratio j;
+    iso_j_ratio(&j, e);
+    return !iso_fp2_is_zero(&j.den);
+}
+
+static void take_curve(request *r, iso_curve_ac *e)
+{
+    take_fp2(r, &e->a);
+    take_fp2(r, &e->c);
+}
+
+/* Read the points that end a request, and return whether all of it is usable. */
+static bool take_points(request *r, iso_xz *points, size_t count, const iso_curve_ac *e)
+{
+    bool usable = is_elliptic(e);
+    for (size_t i = 0; i < count; i++) {
+        take_fp2(r, &points[i].x);
+        take_fp2(r, &points[i].z);
+        usable &= !is_no_point(&points[i]);
+    }
+    return usable && request_valid(r);
+}
+
+static answer put_points(request *r, const iso_xz *points, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (is_no_point(&points[i]))
+            return ANSWER_REJECT;
+        put_fp2(r, &points[i].x);
+        put_fp2(r, &points[i].z);
+    }
+    return ANSWER_OK;
+}
+
+static answer put_curve(request *r, const iso_curve_ac *e)
+{
+    put_fp2(r, &e->a);
+    put_fp2(r, &e->c);
+    return is_elliptic(e) ? ANSWER_OK : ANSWER_REJECT;
+}
+
+/* Return whether a point may be the known difference of a sum: it is neither O nor (0, 0). */
+static bool is_difference(const iso_xz *p)
+{
+    return !iso_fp2_is_zero(&p->x) && !iso_fp2_is_zero(&p->z);
+}
+
+static answer xdbl(request *r)
+{
+    iso_curve_ac e;
+    iso_curve_a24 doubling;
+    iso_xz p;
+    take_curve(r, &e);
+    if (!take_points(r, &p, 1, &e))
+        return ANSWER_REJECT;
+    iso_a24_from_ac(&doubling, &e);
+    iso_x_dbl(&p, &p, &doubling);
+    return put_points(r, &p, 1);
+}
+
+static answer xtpl(request *r)
+{
+    iso_curve_ac e;
+    iso_curve_pm tripling;
+    iso_xz p;
+    take_curve(r, &e);
+    if (!take_points(r, &p, 1, &e))
+        return ANSWER_REJECT;
+    iso_pm_from_ac(&tripling, &e);
+    iso_x_tpl(&p, &p, &tripling);
+    return put_points(r, &p, 1);
+}
+
+static answer xadd(request *r)
+{
+    iso_curve_ac e;
+    iso_xz p[3];
+    take_curve(r, &e);
+    if (!take_points(r, p, 3, &e) || !is_difference(&p[2]))
+        return ANSWER_REJECT;
+    iso_x_add(&p[0], &p[0], &p[1], &p[2]);
+    return put_points(r, p, 1);
+}
+
+static answer xdbladd(request *r)
+{
+    iso_curve_ac e;
+    iso_curve_a24 doubling;
+    iso_xz p[3];
+    take_curve(r, &e);
+    if (!take_points(r, p, 3, &e) || !is_difference(&p[2]))
+        return ANSWER_REJECT;
+    iso_a24_from_ac(&doubling, &e);
+    iso_x_dbl_add(&p[0], &p[1], &p[0], &p[1], &p[2], &doubling);
+    return put_points(r, p, 2);
+}
+
+/* A ladder on one point, or on three. */
+static answer multiply(request *r, size_t count)
+{
+    iso_curve_ac e;
+    integer k;
+    iso_xz p[3];
+    iso_fp2 a;
+    take_curve(r, &e);
+    take_integer(r, &k);
+    if (!take_points(r, p, count, &e))
+        return ANSWER_REJECT;
+    iso_curve_coefficient(&a, &e);
+    (count == 1 ? iso_ladder : iso_three_point_ladder)(p, k.bytes, k.bits, p, &a);
+    return put_points(r, p, 1);
+}
+
+static answer xmul(request *r)
+{
+    return multiply(r, 1);
+}
+
+static answer ladder3(request *r)
+{
+    return multiply(r, 3);
+}
+
+static answer j_invariant(request *r)
+{
+    iso_curve_ac e;
+    iso_fp2 j;
+    take_curve(r, &e);
+    if (!request_valid(r) || !is_elliptic(&e))
+        return ANSWER_REJECT;
+    iso_j_invariant(&j, &e);
+    put_fp2(r, &j);
+    return ANSWER_OK;
+}
+
+static answer curve_from_triple(request *r)
+{
+    iso_fp2 x[3];
+    iso_curve_ac e = {.c = iso_fp2_one};
+    for (size_t i = 0; i < 3; i++)
+        take_fp2(r, &x[i]);
+    if (!request_valid(r) || !iso_coefficient_from_triple(&e.a, x))
+        return ANSWER_REJECT;
+    return put_curve(r, &e);
+}
+
+/* A kernel above (0, 0) leads every even step to a singular curve, which put_curve rejects. */
+static answer walk(request *r, const iso_chain *chain)
+{
+    iso_curve_ac e;
+    iso_xz p[2];
+    iso_fp2 a;
+    take_curve(r, &e);
+    if (!take_points(r, p, 2, &e) || chain->exponent == 0 ||
+        !(chain->prime == 2 || (chain->prime > 2 && chain->prime % 2 == 1)))
+        return ANSWER_REJECT;
+    iso_curve_coefficient(&a, &e);
+    iso_isogeny_chain(&e, &p[1], 1, &a, &p[0], chain, NULL);
+    return put_curve(r, &e) == ANSWER_OK ? put_points(r, &p[1], 1) : ANSWER_REJECT;
+}
+
+static answer isogeny(request *r)
+{
+    const uint32_t degree = (uint32_t)take_size(r, MAX_DEGREE);
+    if (degree < 5 || degree % 2 == 0)
+        return walk(r, &(iso_chain){degree == 4 ? 2 : degree, degree == 4 ? 2 : 1, NULL, 0});
+    iso_curve_ac e;
+    iso_curve_pm odd;
+    iso_xz p[2];
+    take_curve(r, &e);
+    if (!take_points(r, p, 2, &e))
+        return ANSWER_REJECT;
+    iso_pm_from_ac(&odd, &e);
+    iso_odd_isogeny(&odd, &p[1], 1, &odd, &p[0], degree);
+    iso_ac_from_pm(&e, &odd);
+    return put_curve(r, &e) == ANSWER_OK ? put_points(r, &p[1], 1) : ANSWER_REJECT;
+}
+
+static answer isogeny_chain(request *r)
+{
+    iso_chain chain = {0};
+    chain.prime = (uint32_t)take_size(r, MAX_DEGREE);
+    chain.exponent = take_size(r, MAX_EXPONENT);
+    return walk(r, &chain);
+}
+
+const adapter_op adapter_ops_curve[] = {
+    {"xdbl", xdbl},
+    {"xtpl", xtpl},
+    {"xadd", xadd},
+    {"xdbladd", xdbladd},
+    {"xmul", xmul},
+    {"ladder3", ladder3},
+    {"j_invariant", j_invariant},
+    {"curve_from_triple", curve_from_triple},
+    {"isogeny", isogeny},
+    {"isogeny_chain", isogeny_chain},
+    {NULL, NULL},
+};

@@ -1,0 +1,110 @@
+"""x-only arithmetic and isogenies, and the tables with which other components drive them."""
+
+from collections.abc import Callable, Sequence
+from itertools import takewhile
+from typing import Any
+
+from isoproof.algebra.counting import Unit
+from isoproof.algebra.formula import formula_of
+from isoproof.curves import isogenies, xonly
+from isoproof.curves.ladders import doublings
+from isoproof.curves.strategy import Strategy, optimal_strategy
+from isoproof.fields.fp2 import Element
+from isoproof.gen.c.component import Component, Context
+from isoproof.gen.c.kernels.catalogue import cost
+from isoproof.gen.c.layout import Layout
+from isoproof.gen.c.text import static_array
+
+COMPONENT = Component(
+    "curve",
+    files=(
+        *(f"include/iso/{name}.h" for name in ("curve", "isogeny")),
+        *(f"src/{name}.h" for name in ("curve_internal", "wipe")),
+        *(f"src/{name}.c" for name in ("curve", "isogeny", "wipe")),
+    ),
+    formulas=(
+        *(xonly.a24_from_ac, xonly.ac_from_a24, xonly.pm_from_ac, xonly.ac_from_pm),
+        *(xonly.x_dbl, xonly.x_dbl_affine, xonly.x_tpl, xonly.x_tpl_affine),
+        *(xonly.x_add, xonly.x_add_fixed),
+        *(xonly.x_dbl_add, xonly.x_dbl_add_affine, xonly.x_dbl_add_unit),
+        *(xonly.j_ratio, xonly.curve_from_triple),
+        *(isogenies.isogeny2_curve, isogenies.isogeny2_point),
+        *(isogenies.isogeny3_curve, isogenies.isogeny3_point),
+        *(isogenies.isogeny4_curve, isogenies.isogeny4_point),
+        *(isogenies.criss_cross, isogenies.odd_image_step, isogenies.odd_image_finish),
+        isogenies.odd_curve_finish,
+    ),
+)
+
+# Making a curve affine, in products of F_p² times limbs: the time of a GCD is nearly linear in the
+# limbs, and that of a product quadratic.
+_AFFINE_COST = 200
+
+
+def _weight(layout: Layout, function: Callable[..., Any]) -> int:
+    """Estimate a formula's time on the back end, in limb products."""
+    kernels = {Unit.MUL: "fp2_mul", Unit.SQR: "fp2_sqr", Unit.ADD: "fp2_add"}
+    counts = formula_of(function).program.cost
+    prices = {unit: cost(layout.kernels[name], layout.modulus) for unit, name in kernels.items()}
+    return round(sum(counts.of(unit) * price for unit, price in prices.items()))
+
+
+def _fastest(layout: Layout, prime: int, exponent: int) -> tuple[Strategy, int]:
+    """Return the best strategy, and from how many multiplications an affine curve is better."""
+
+    def weight(function: Callable[..., Any]) -> int:
+        return _weight(layout, function)
+
+    if prime > 3:
+        ladder = (prime.bit_length() - 1) * (weight(xonly.x_dbl) + weight(xonly.x_add))
+        image = prime // 2 * weight(isogenies.odd_image_step)
+        return optimal_strategy(exponent, ladder, image), 0
+    if prime == 2:
+        length, image = exponent // 2, weight(isogenies.isogeny4_point)
+        projective, affine = 2 * weight(xonly.x_dbl), 2 * weight(xonly.x_dbl_affine)
+    else:
+        length, image = exponent, weight(isogenies.isogeny3_point)
+        projective, affine = weight(xonly.x_tpl), weight(xonly.x_tpl_affine)
+    inversion = _AFFINE_COST * cost(layout.kernels["fp2_mul"], layout.modulus) / layout.limbs
+    affine_from = 1 + int(inversion / (projective - affine)) if affine < projective else 0
+    return optimal_strategy(length, projective, image), affine_from
+
+
+def chain(
+    context: Context, name: str, prime: int, exponent: int, strategy: Strategy | None = None
+) -> tuple[str, str]:
+    """Return a static table, and the initialiser of an `iso_chain` that points to it.
+
+    The chain is the back end's fastest, or else follows `strategy` on projective curves only.
+    """
+    affine_from = 0
+    if strategy is None:
+        strategy, affine_from = _fastest(context.layout, prime, exponent)
+    split = [strategy.split.get(height, height // 2) for height in range(strategy.length + 1)]
+    table = static_array("uint16_t", f"{name}_split", split)
+    return table, f"{{{prime}, {exponent}, {name}_split, {affine_from}}}"
+
+
+def fixed_basis(
+    context: Context,
+    name: str,
+    a: Element,
+    triple: Sequence[Element],
+    bits: int,
+    exact: bool = False,
+) -> tuple[str, str]:
+    """Return static tables, and the initialiser of an `iso_fixed_basis` that points to them.
+
+    If `exact`, the ladder gives the very pairs of the three-point ladder.
+    """
+    p, q, difference = triple
+    multiples = doublings(xonly.point(q), bits, (a + 2) / 4)
+    # A multiple of order 4 may have x = 1, and then no ratio.
+    usable = [] if exact else takewhile(lambda m: m.x != m.z, multiples)
+    ratios = [context.fp2((m.x + m.z) / (m.x - m.z)) for m in usable]
+    rest = [f"{{{context.fp2(m.x)}, {context.fp2(m.z)}}}" for m in multiples[len(ratios) :]]
+    tables = [("iso_fp2", f"{name}_ratios", ratios), ("iso_xz", f"{name}_multiples", rest)]
+    first, second = (label if items else "NULL" for _, label, items in tables)
+    members = [context.fp2(p), context.fp2(difference), first, str(len(ratios)), second]
+    text = "\n".join(static_array(*table) for table in tables if table[2])
+    return text, "{" + ",\n     ".join(members) + "}"
