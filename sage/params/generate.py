@@ -12,7 +12,7 @@ from isoproof.params import schemes, supersingular
 from isoproof.params.bases import SCHEME_CURVES, SCHEME_RULES, Affine, Group, Pairs, seeded_bases
 from isoproof.params.expression import parse, shorten
 from isoproof.params.parameter_set import Basis, ParameterSet
-from isoproof.params.presets import NamedPrime, read_prime, sike_preset
+from isoproof.params.presets import NamedPrime, is_sike_prime, read_prime
 from isoproof.params.primality import Certificate, certify, fault
 from isoproof.params.smooth import factor_smooth, smoother_sign
 from isoproof.params.supersingular import PrimeModel
@@ -154,7 +154,7 @@ def _why_no_sidh(params: ParameterSet) -> str | None:
 
 
 def _why_no_sike(params: ParameterSet) -> str | None:
-    if not sike_preset(params.p):
+    if not is_sike_prime(params.p):
         return "SIKE exists only for p434, p503, p610 and p751"
     if params.basis_rule != "sike" or not params.sidh:
         return "SIKE needs the field OEF_x2+1, the curve A = 6 and its own bases"
@@ -162,7 +162,7 @@ def _why_no_sike(params: ParameterSet) -> str | None:
 
 
 def _default_rule(named: NamedPrime, group: Group) -> str:
-    rule = "sike" if sike_preset(named.p) else named.name.partition("-")[0]
+    rule = "sike" if is_sike_prime(named.p) else named.name.partition("-")[0]
     return rule if rule in SCHEME_RULES and group.suits(rule) else "seeded"
 
 

@@ -1,6 +1,7 @@
 """The named primes, and the reading of a PRIME argument."""
 
 import difflib
+import functools
 import hashlib
 import re
 from dataclasses import dataclass
@@ -48,9 +49,14 @@ def preset_named(text: str) -> str | None:
     return next((name for name in PRESETS if key(name) == key(text)), None)
 
 
-def sike_preset(p: int) -> str | None:
-    """Return the name of SIKE's set with the prime p, if there is one."""
-    return next((name for name in SIKE_PRESETS if parse(PRESETS[name]).value() == p), None)
+def presets_of(p: int) -> list[str]:
+    """Return the presets with the prime p."""
+    return [name for name, prime in _preset_primes().items() if prime == p]
+
+
+def is_sike_prime(p: int) -> bool:
+    """Return whether p is one of SIKE's four primes."""
+    return any(name in SIKE_PRESETS for name in presets_of(p))
 
 
 def read_prime(prime: str | int) -> NamedPrime:
@@ -59,7 +65,7 @@ def read_prime(prime: str | int) -> NamedPrime:
         prime = str(prime) if abs(int(prime)) < 2**64 else hex(int(prime))
     if name := preset_named(prime):
         prefix = name.replace("+", "plus").replace("-", "_")
-        return NamedPrime(parse(PRESETS[name]).value(), name, prefix)
+        return NamedPrime(_preset_primes()[name], name, prefix)
     if re.fullmatch(r"[A-Za-z][\w.+-]{0,14}", prime.strip()):
         close = difflib.get_close_matches(prime.lower(), PRESETS, 3)
         hint = f"did you mean {' or '.join(close)}?" if close else f"try {', '.join(PRESETS)}"
@@ -85,3 +91,8 @@ def require_prime(p: int, spelled: str) -> None:
     if not is_probable_prime(p):
         factor = min(factor_smooth(p).powers, default=None)
         raise InputError(f"{spelled} is not prime" + (f": {factor} divides it" if factor else ""))
+
+
+@functools.cache
+def _preset_primes() -> dict[str, int]:
+    return {name: parse(expression).value() for name, expression in PRESETS.items()}

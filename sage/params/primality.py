@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import gmpy2
 
 from isoproof.algebra import cas
-from isoproof.params.smooth import each_cofactor, factor_smooth, smoother_sign
+from isoproof.params.smooth import SMOOTH_BOUND, Factored, each_cofactor, factor_smooth
 
 ECPP_BITS = 1024  # above this size, ECPP runs only on request
 _SMALL = 1 << 64
@@ -34,7 +34,10 @@ class Step(NamedTuple):
 
 @dataclass(frozen=True)
 class Certificate:
-    """Why a number is prime: "N-1", "N+1", "ECPP", or "probable" for Baillie–PSW alone."""
+    """Why a number is prime: "N-1", "N+1", "ECPP", or "Miller-Rabin", which decides below 2^64.
+
+    The method "probable" stands for the Baillie–PSW test alone.
+    """
 
     method: str
     witness: int = 0
@@ -62,22 +65,65 @@ def is_small_prime(n: int) -> bool:
 
 def certify(p: int, ecpp: bool = False) -> Certificate:
     """Return the best certificate of a probable prime; `ecpp` asks for a proof at any size."""
-    if certificate := prove_by_either(p):
-        return certificate
-    if not ecpp and p.bit_length() > ECPP_BITS:
-        return Certificate("probable")
-    return Certificate("ECPP", steps=_ecpp(p))
+    certificate = certify_quickly(p)
+    if certificate is None:
+        raise ValueError("a composite number has no certificate")
+    if certificate.status == "probable" and (ecpp or p.bit_length() <= ECPP_BITS):
+        return Certificate("ECPP", steps=_ecpp(p))
+    return certificate
 
 
-def prove_by_either(n: int) -> Certificate | None:
-    """Return a certificate from the smoother of n ± 1, or else from the other."""
-    sign = smoother_sign(n)
-    return prove_by_order(n, sign) or prove_by_order(n, -sign)
+def certify_quickly(n: int) -> Certificate | None:
+    """Return the best certificate short of ECPP of an odd n > 3, or None if it is composite."""
+    for bound in (256, SMOOTH_BOUND):  # the first is enough for most forms, and much quicker
+        sides = {sign: factor_smooth(n + sign, bound) for sign in (1, -1)}
+        for sign in sorted(sides, key=lambda sign: sides[sign].roughness):
+            if certificate := _prove_by_order(n, sign, sides[sign]):
+                return certificate
+    if n < _SMALL:
+        return Certificate("Miller-Rabin") if is_small_prime(n) else None
+    return Certificate("probable") if is_probable_prime(n) else None
 
 
-def prove_by_order(n: int, sign: int) -> Certificate | None:
-    """Return an N+1 or N−1 certificate, if n is prime and enough of n + sign factors at once."""
-    factored = factor_smooth(n + sign)
+def certificate_json(certificate: Certificate) -> dict[str, Any]:
+    """Return a certificate as a parameter file holds it."""
+    entry: dict[str, Any] = {"status": certificate.status, "method": certificate.method}
+    if certificate.method == "ECPP":
+        steps = (step._asdict().items() for step in certificate.steps)
+        entry["steps"] = [{key: hex(value) for key, value in step} for step in steps]
+    elif certificate.factors:
+        entry["witness"] = hex(certificate.witness)
+        entry["factors"] = [hex(factor) for factor in certificate.factors]
+    return entry
+
+
+def fault(n: int, certificate: Certificate) -> str | None:
+    """Return the first reason why `certificate` does not hold for n, or None if it does."""
+    if certificate.method == "probable":
+        return None if is_probable_prime(n) else "the number fails the Baillie–PSW test"
+    if certificate.method == "Miller-Rabin":
+        return None if is_small_prime(n) else "the number is not a prime below 2^64"
+    if certificate.method == "ECPP":
+        return _ecpp_fault(n, certificate.steps)
+    sign, factors = int(certificate.method[1:]), certificate.factors
+    if n < 3 or len(set(factors)) != len(factors):
+        return "the number is below 3, or a factor is listed twice"
+    for factor in factors:
+        if not is_small_prime(factor) or (n + sign) % factor:
+            return (
+                f"the factor {factor} is not a prime below 2^64 that divides {certificate.method}"
+            )
+    known = math.prod(q ** gmpy2.remove(n + sign, q)[1] for q in factors)
+    if (known - 1) ** 2 <= n:
+        return f"the factors cover too little of {certificate.method}"
+    failed = _failing_factor(n, sign, certificate.witness, factors)
+    if failed == 1:
+        return f"the witness's order does not divide {certificate.method}"
+    return None if failed is None else f"the witness fails at the factor {failed}"
+
+
+def _prove_by_order(n: int, sign: int, factored: Factored) -> Certificate | None:
+    """Return an N+1 or N−1 certificate, if n is prime and enough of n + sign is factored."""
     powers = factored.by_size()
     if is_small_prime(factored.rough):
         powers.append((factored.rough, 1))
@@ -101,29 +147,6 @@ def prove_by_order(n: int, sign: int) -> Certificate | None:
         if failed == 1:
             break
     return None
-
-
-def fault(n: int, certificate: Certificate) -> str | None:
-    """Return the first reason why `certificate` does not hold for n, or None if it does."""
-    if certificate.method == "probable":
-        return None if is_probable_prime(n) else "the number fails the Baillie–PSW test"
-    if certificate.method == "ECPP":
-        return _ecpp_fault(n, certificate.steps)
-    sign, factors = int(certificate.method[1:]), certificate.factors
-    if n < 3 or len(set(factors)) != len(factors):
-        return "the number is below 3, or a factor is listed twice"
-    for factor in factors:
-        if not is_small_prime(factor) or (n + sign) % factor:
-            return (
-                f"the factor {factor} is not a prime below 2^64 that divides {certificate.method}"
-            )
-    known = math.prod(q ** gmpy2.remove(n + sign, q)[1] for q in factors)
-    if (known - 1) ** 2 <= n:
-        return f"the factors cover too little of {certificate.method}"
-    failed = _failing_factor(n, sign, certificate.witness, factors)
-    if failed == 1:
-        return f"the witness's order does not divide {certificate.method}"
-    return None if failed is None else f"the witness fails at the factor {failed}"
 
 
 def _failing_factor(n: int, sign: int, witness: int, factors: Sequence[int]) -> int | None:
@@ -159,8 +182,6 @@ def _lucas(trace: Any, k: int, n: int) -> Any:
 
 
 def _ecpp(p: int) -> tuple[Step, ...]:
-    if p < _SMALL:
-        return ()
     pari = cas.pari
     threads, state = pari.default("nbthreads"), pari.getrand()
     try:  # with one thread and a fixed seed, PARI finds the same certificate every time

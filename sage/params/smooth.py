@@ -15,7 +15,7 @@ SMOOTH_BOUND = 1 << 16
 
 @dataclass(frozen=True)
 class Factored:
-    """A number as its prime powers below `SMOOTH_BOUND`, ascending, times a rough cofactor."""
+    """A number as the powers of its small primes, ascending, times a rough cofactor."""
 
     powers: Mapping[int, int]
     rough: int
@@ -25,15 +25,20 @@ class Factored:
         terms = [f"{q}^{e}" if e > 1 else str(q) for q, e in self.powers.items()]
         return "*".join(terms + [hex(self.rough)] * (self.rough > 1)) or "1"
 
+    @property
+    def roughness(self) -> tuple[int, int]:
+        """The key by which smoother numbers sort first: the rough part, then the largest prime."""
+        return self.rough, max(self.powers, default=1)
+
     def by_size(self) -> list[tuple[int, int]]:
         """Return the primes with their exponents, the largest prime power first."""
         return sorted(self.powers.items(), key=lambda power: -(power[0] ** power[1]))
 
 
-def factor_smooth(n: int) -> Factored:
-    """Return the factors of a positive integer that lie below `SMOOTH_BOUND`."""
+def factor_smooth(n: int, bound: int = SMOOTH_BOUND) -> Factored:
+    """Return the factors of a positive integer that lie below a bound."""
     rest, powers = gmpy2.mpz(n), {}
-    radical = int(gmpy2.gcd(rest, _primorial()))
+    radical = int(gmpy2.gcd(rest, _primorial(bound)))
     divisor = 2
     while radical > 1:
         if divisor * divisor > radical:
@@ -46,13 +51,8 @@ def factor_smooth(n: int) -> Factored:
 
 
 def smoother_sign(p: int) -> int:
-    """Return the sign s for which p + s has the smaller rough part, then the smaller top prime."""
-
-    def roughness(sign: int) -> tuple[int, int]:
-        factored = factor_smooth(p + sign)
-        return factored.rough, max(factored.powers)
-
-    return min((1, -1), key=roughness)
+    """Return the sign s for which p + s is the smoother."""
+    return min((1, -1), key=lambda sign: factor_smooth(p + sign).roughness)
 
 
 def each_cofactor(x: T, factors: Sequence[int], multiply: Callable[[T, int], T]) -> Iterator[T]:
@@ -66,5 +66,5 @@ def each_cofactor(x: T, factors: Sequence[int], multiply: Callable[[T, int], T])
 
 
 @functools.cache
-def _primorial() -> Any:
-    return gmpy2.primorial(SMOOTH_BOUND)
+def _primorial(bound: int) -> Any:
+    return gmpy2.primorial(bound)

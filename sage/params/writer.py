@@ -9,7 +9,7 @@ from isoproof.curves.twists import twist_coefficient
 from isoproof.fields.fp2 import Element
 from isoproof.params.bases import Affine
 from isoproof.params.parameter_set import ParameterSet
-from isoproof.params.primality import Certificate
+from isoproof.params.primality import certificate_json
 from isoproof.params.smooth import Factored, factor_smooth
 from isoproof.params.supersingular import j_invariant
 
@@ -72,15 +72,3 @@ def to_text(params: ParameterSet) -> str:
     """Return the set's parameter file, with each pair of coordinates on one line."""
     text = json.dumps(to_json(params), indent=2)
     return re.sub(r"\[\n +([^\s{]+),\n +(\S+)\n +\]", r"[\1, \2]", text) + "\n"
-
-
-def certificate_json(certificate: Certificate) -> dict[str, Any]:
-    """Return a certificate as a parameter file holds it."""
-    entry: dict[str, Any] = {"status": certificate.status, "method": certificate.method}
-    if certificate.method == "ECPP":
-        steps = (step._asdict().items() for step in certificate.steps)
-        entry["steps"] = [{key: hex(value) for key, value in step} for step in steps]
-    elif certificate.factors:
-        entry["witness"] = hex(certificate.witness)
-        entry["factors"] = [hex(factor) for factor in certificate.factors]
-    return entry

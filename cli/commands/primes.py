@@ -1,0 +1,121 @@
+"""`isoproof primes`: search primes of a given form."""
+
+import json as json_module
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from isoproof.cli.common import Json, Timeout, note, progress
+from isoproof.support.children import cores
+from isoproof.support.errors import InputError
+
+_STEPS = 1000  # of the progress bar
+
+
+def command(
+    form: Annotated[
+        str,
+        typer.Argument(metavar="FORM", help="An expression with variables: '2^a*3^b*f-1'."),
+    ],
+    ranges: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--range",
+            metavar="NAME=FIRST..LAST[:STEP]",
+            help="A variable's values, with both ends. Give one for each; the last varies fastest.",
+        ),
+    ] = None,
+    bits: Annotated[
+        str | None, typer.Option(metavar="N|MIN..MAX", help="The bit length of p.")
+    ] = None,
+    spare_bits: Annotated[
+        str | None,
+        typer.Option(metavar="MIN[..MAX]", help="The unused bits of p's top 64-bit limb."),
+    ] = None,
+    balance: Annotated[
+        float | None,
+        typer.Option(
+            metavar="BITS", help="The two largest smooth torsions differ by at most this in size."
+        ),
+    ] = None,
+    congruence: Annotated[
+        list[str] | None,
+        typer.Option(metavar="'R,… mod M'", help="A condition such as '3 mod 4'; may be repeated."),
+    ] = None,
+    field: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="An extension that must apply, such as EFN_x2-x-1."),
+    ] = None,
+    limit: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="Stop at the first N primes.")
+    ] = None,
+    jobs: Annotated[
+        int | None,
+        typer.Option(metavar="N", min=1, max=1024, help="Processes to use; by default all cores."),
+    ] = None,
+    scheduler: Annotated[
+        str | None,
+        typer.Option(metavar="ADDRESS", help="Run on the workers of this dask scheduler."),
+    ] = None,
+    checkpoint: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Save progress here every second, and resume from it."),
+    ] = None,
+    json: Json = False,
+    timeout: Timeout = None,
+) -> None:
+    """Search primes of a form, in a fixed order, and prove them by N±1 where the form allows.
+
+    A search that is stopped prints what it has found, unless --checkpoint keeps that for the run
+    that completes it.
+    """
+    from isoproof.gen.search.run import Search
+    from isoproof.gen.search.space import read_space
+    from isoproof.gen.search.workers import cluster_workers, local_workers
+
+    space = read_space(
+        form,
+        ranges or (),
+        bits=bits,
+        spare=spare_bits,
+        congruences=congruence or (),
+        field=field,
+        balance=balance,
+    )
+    if scheduler is not None and jobs:
+        raise InputError("--jobs counts local processes; with --scheduler its workers do the work")
+    search = Search(space, limit, checkpoint)
+    if search.done:
+        note(f"resuming at {100 * search.done // space.size}%, with {search.found} primes")
+    place = local_workers(jobs or cores()) if scheduler is None else cluster_workers(scheduler)
+    with place as workers:
+        if not workers.count():
+            note("the scheduler has no workers yet; waiting for one")
+        try:
+            with progress("searching", _STEPS) as show:
+                search.run(
+                    workers,
+                    timeout,
+                    lambda: show(_STEPS * search.done // space.size, f"{search.found} primes"),
+                )
+        finally:
+            if search.is_complete or not checkpoint:
+                _print([search.describe(hit) for hit in search.hits], search.is_complete, json)
+            else:
+                note(f"{checkpoint} holds {search.found} primes; repeat the command to go on")
+
+
+def _print(primes: list[dict[str, Any]], is_complete: bool, json: bool) -> None:
+    if json:
+        lines = ",".join(f"\n  {json_module.dumps(prime)}" for prime in primes)
+        print(f'{{"complete": {json_module.dumps(is_complete)}, "primes": [{lines}\n]}}')
+        return
+    width = max((len(prime["expression"]) for prime in primes), default=0)
+    for prime in primes:
+        method = prime["primality"]["method"]
+        evidence = method if method == "probable" else f"proved by {method}"
+        size = f"{prime['bits']} bits, {prime['spare_bits']} spare"
+        print(prime["expression"].ljust(width), size, evidence, *prime["presets"], sep="  ")
+    if is_complete and not primes:
+        note("no prime found")

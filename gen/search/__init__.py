@@ -1,0 +1,1 @@
+"""The search for primes of a given form."""
