@@ -36,6 +36,18 @@ enum { PROTOCOL_VERSION = 1 };
               put_##field(r, &a))                                                                  \
     OPERATION(field, encode, 1, uint8_t bytes[size]; CALL(field, encode)(bytes, &a);               \
               put_bytes(r, bytes, size))                                                           \
+    static answer field##_pow(request *r)                                                          \
+    {                                                                                              \
+        field##_element a;                                                                         \
+        integer e;                                                                                 \
+        take_##field(r, &a);                                                                       \
+        take_integer(r, &e);                                                                       \
+        if (!request_valid(r))                                                                     \
+            return ANSWER_REJECT;                                                                  \
+        CALL(field, pow)(&a, &a, e.bytes, sizeof e.bytes);                                         \
+        put_##field(r, &a);                                                                        \
+        return ANSWER_OK;                                                                          \
+    }                                                                                              \
     static answer field##_decode(request *r)                                                       \
     {                                                                                              \
         uint8_t bytes[size];                                                                       \
@@ -79,7 +91,7 @@ static answer params(request *r)
 
 const adapter_op adapter_ops_field[] = {
     {"params", params},
-    BOTH(add), BOTH(sub), BOTH(mul), BOTH(sqr), BOTH(neg), BOTH(half), BOTH(inv),
+    BOTH(add), BOTH(sub), BOTH(mul), BOTH(sqr), BOTH(neg), BOTH(half), BOTH(inv), BOTH(pow),
     BOTH(equal), BOTH(is_square), BOTH(sqrt), BOTH(encode), BOTH(decode),
     {"fp2_conj", fp2_conj},
     {"fp2_norm", fp2_norm},

@@ -3,8 +3,10 @@
 from collections.abc import Mapping
 from textwrap import wrap
 
-from isoproof.gen.c.kernels.emit import print_kernels
-from isoproof.gen.c.kernels.portable import limb_list, multiple_of_p
+from isoproof.gen.c.kernels.describe import multiple_of_p
+from isoproof.gen.c.kernels.emit import has_row_kernel, print_kernels, print_row_kernel
+from isoproof.gen.c.kernels.limbs import ROW_LIMBS
+from isoproof.gen.c.kernels.portable import limb_list
 from isoproof.gen.c.layout import Layout
 
 # The hand-written files that go with them, under ctests/lib.
@@ -114,6 +116,12 @@ def _private_header(layout: Layout) -> str:
         f"{multiple_of_p(routine.input_limit, layout.p)} */\n{routine.prototype};\n"
         for routine in layout.kernels.values()
     ]
+    if has_row_kernel(layout.modulus, layout.target):
+        prototypes.append(
+            f"#define ISO_ROW_LIMBS {ROW_LIMBS}\n\n"
+            "/* Add k a + carry to ISO_ROW_LIMBS limbs of t, and return the carry. */\n"
+            "iso_limb iso_limbs_row(iso_limb *t, const iso_limb *a, iso_limb k, iso_limb carry);\n"
+        )
     constants = _macros(_arithmetic_constants(layout) | _root_constants(layout))
     parts = ['#include "iso/fp2.h"\n', constants, *prototypes]
     return introduction + _header("ISO_FIELD_KERNELS_H", *parts)
@@ -121,7 +129,9 @@ def _private_header(layout: Layout) -> str:
 
 def field_files(layout: Layout) -> dict[str, str]:
     """Return the generated files by their paths in the built folder."""
+    has_row = has_row_kernel(layout.modulus, layout.target)
     return {
+        **(print_row_kernel(layout.target) if has_row else {}),
         "include/iso/field.h": _public_header(layout),
         "src/field_kernels.h": _private_header(layout),
         **print_kernels("field_kernels", layout.kernels.values(), layout.modulus, layout.target),

@@ -9,8 +9,8 @@ from isoproof.algebra.formula import Formula, Shape
 from isoproof.algebra.program import Program, Step
 from isoproof.algebra.ring import Kind, Op, Pair
 from isoproof.gen.c.kernels.catalogue import TYPES
+from isoproof.gen.c.kernels.describe import multiple_of_p
 from isoproof.gen.c.kernels.emit import print_kernels
-from isoproof.gen.c.kernels.portable import multiple_of_p
 from isoproof.gen.c.kernels.schedule import (
     Call,
     LinearKernels,

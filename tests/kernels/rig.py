@@ -127,7 +127,7 @@ class Rig:
 
 
 class Element:
-    """x + y·w, where w² + c1·w + c0 = 0: schoolbook arithmetic that shares no code with a formula."""
+    """x + y·w, where w² + c1·w + c0 = 0: arithmetic that shares no code with a formula."""
 
     def __init__(self, layout, x, y=0):
         self.layout, self.x, self.y = layout, x % layout.p, y % layout.p

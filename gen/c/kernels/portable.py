@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from textwrap import wrap
 from typing import NamedTuple
 
+from isoproof.gen.c.kernels.describe import describe, node_names
 from isoproof.gen.c.kernels.routine import (
     Difference,
     Half,
@@ -27,12 +28,6 @@ def limb_list(limbs: Iterable[int]) -> str:
     return "{" + ", ".join(f"{limb:#x}" for limb in limbs) + "}"
 
 
-def multiple_of_p(limit: int, p: int) -> str:
-    """Describe an upper limit for a comment, rounding up to hundredths of p."""
-    whole, hundredths = divmod(-(-100 * limit // p), 100)
-    return f"{whole}.{hundredths:02}".rstrip("0").rstrip(".") + "p"
-
-
 def _coordinate(parameter: Parameter, index: int) -> str:
     return parameter.name + ("->limb" if parameter.degree == 1 else f"->c{index}.limb")
 
@@ -49,8 +44,8 @@ _ZERO = _Array("NULL", 0)
 
 
 class _Printer:
-    def __init__(self, modulus: Modulus) -> None:
-        self.modulus = modulus
+    def __init__(self, modulus: Modulus, names: dict[Node, str]) -> None:
+        self.modulus, self.names = modulus, names
         self.arrays: dict[Node, _Array] = {}
         self.constants: dict[int, _Array] = {}
         self.lines: list[str] = []
@@ -68,12 +63,11 @@ class _Printer:
             self.arrays[node] = _Array(name, self.modulus.limbs)
             return
         arrays, limbs = self.arrays, self.modulus.limbs
-        result = _Array(f"v{len(arrays)}", max(limbs, self.modulus.width(node.limit)))
+        result = _Array(self.names[node], max(limbs, self.modulus.width(node.limit)))
         # A product is worked out in place, in the double length that it needs at first.
         room = 2 * limbs + 1 if isinstance(node, Wide | Montgomery) else result.length
-        bound = multiple_of_p(node.limit, self.modulus.p)
-        remark = f" /* at most {bound} */" if node.limit >> 32 < self.modulus.radix else ""
-        self.lines += ["", f"iso_limb {result.name}[{room}];{remark}"]
+        remark = describe(node, self.names, self.modulus.p)
+        self.lines += ["", f"/* {remark} */", f"iso_limb {result.name}[{room}];"]
         match node:
             case Sum(terms=terms, offset=offset):
                 self.sum(result, terms, offset)
@@ -116,7 +110,7 @@ class _Printer:
 
 def print_routine(routine: Routine, modulus: Modulus) -> str:
     """Return the definition of the routine in C."""
-    printer = _Printer(modulus)
+    printer = _Printer(modulus, node_names(routine))
     for node in routine.nodes:
         printer.node(node)
     printer.lines.append("")

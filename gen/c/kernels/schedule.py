@@ -16,6 +16,7 @@ from isoproof.algebra.program import Program, Step
 from isoproof.algebra.ring import Kind, Op
 from isoproof.gen.c.kernels.catalogue import TYPES, coordinatewise
 from isoproof.gen.c.kernels.compile import compile_kernel, linear_coefficients, record, signature
+from isoproof.gen.c.kernels.describe import linear_combination
 from isoproof.gen.c.kernels.routine import Difference, Modulus, Routine, Sum, Trim
 
 _MOST_TERMS = 4  # of a linear kernel: each is a pointer in a register
@@ -86,12 +87,9 @@ class LinearKernels:
         """Return a call whose result is congruent to Σ coefficient·value, within the limit."""
         values, coefficients = zip(*sorted(terms, key=lambda term: -term[1]), strict=True)
         degree = values[0].degree
-        text = " ".join(
-            f"{'-' if c < 0 else '+'} {abs(c) if abs(c) > 1 else ''}{name}"
-            for c, name in zip(coefficients, "abcd", strict=False)
-        )
+        text = linear_combination(zip(coefficients, "abcd", strict=False))
         name = f"{self.prefix}_sum{len(self.made)}"
-        kernel = signature(name, f"r = {text.removeprefix('+ ')}", *[degree] * (len(values) + 1))
+        kernel = signature(name, f"r = {text}", *[degree] * (len(values) + 1))
 
         def combination(*inputs: Any) -> Any:
             first, *rest = (c * x for c, x in zip(coefficients, inputs, strict=True))

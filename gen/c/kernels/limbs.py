@@ -1,0 +1,206 @@
+"""Lower a routine to the instructions of a machine, fully unrolled.
+
+A sum of products is swept row by row through a window of limbs, with a row of the Montgomery
+reduction after each. The window is as wide as the limit of its value needs, and no wider.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from isoproof.gen.c.kernels.describe import describe, node_names
+from isoproof.gen.c.kernels.machine import (
+    ALL_ONES,
+    LIMB_BITS,
+    ZERO,
+    Address,
+    Instruction,
+    Limb,
+    Machine,
+)
+from isoproof.gen.c.kernels.routine import (
+    Difference,
+    Half,
+    Load,
+    Modulus,
+    Montgomery,
+    Node,
+    Parameter,
+    Routine,
+    Sum,
+    Trim,
+    Wide,
+)
+
+ROW_LIMBS = 8  # of the one kernel that long primes have in assembly
+
+
+class _Row(NamedTuple):
+    """factor·limbs, which is at most `limit`."""
+
+    factor: Limb
+    limbs: Sequence[Limb]
+    limit: int
+
+
+def _addresses(pointer: Limb, count: int, coordinate: int | None = None) -> list[Address]:
+    start = (coordinate or 0) * count
+    return [Address(pointer, 8 * (start + i), coordinate, i) for i in range(count)]
+
+
+def _store(machine: Machine, results: Sequence[tuple[Limb, Address]]) -> None:
+    """Store each limb as soon as it exists, and no input that it may overwrite is needed."""
+    results = [(machine.copy(limb) if limb.home else limb, address) for limb, address in results]
+    defined, last_read = {}, {}
+    for time, instruction in enumerate(machine.code):
+        defined.update(dict.fromkeys(instruction.outputs, time))
+        last_read.update({limb.home: time for limb in instruction.inputs if limb.home})
+    stores: dict[int, list[Instruction]] = {}
+    for limb, address in results:
+        reads = [time for home, time in last_read.items() if home.may_overlap(address)]
+        time = max([defined.get(limb, 0), *reads])
+        stores.setdefault(time, []).append(machine.write(limb, address))
+    machine.code = [
+        i for time, old in enumerate(machine.code) for i in (old, *stores.get(time, ()))
+    ]
+
+
+class _Lowering:
+    def __init__(self, machine: Machine, modulus: Modulus, routine: Routine) -> None:
+        self.machine, self.modulus = machine, modulus
+        self.pointers = {parameter: Limb() for parameter in routine.parameters}
+        self.values: dict[Node, list[Limb]] = {}
+
+    def addresses(self, parameter: Parameter, coordinate: int) -> list[Address]:
+        which = coordinate if parameter.degree == 2 else None
+        return _addresses(self.pointers[parameter], self.modulus.limbs, which)
+
+    def constant(self, value: int) -> list[Limb]:
+        return [self.machine.constant(limb) for limb in self.modulus.split(value)]
+
+    def masked(self, value: int, mask: Limb) -> list[Limb]:
+        limbs = self.modulus.split(value)
+        known = {0: ZERO, ALL_ONES: mask}
+        for limb in limbs:
+            if limb not in known:
+                known[limb] = self.machine.both(mask, self.machine.constant(limb))
+        return [known[limb] for limb in limbs]
+
+    def lower(self, node: Node) -> list[Limb]:
+        machine, values, width = self.machine, self.values, self.modulus.width(node.limit)
+        match node:
+            case Load(parameter=parameter, coordinate=coordinate):
+                return [Limb(home=address) for address in self.addresses(parameter, coordinate)]
+            case Sum():
+                return self.sum(node, width)
+            case Difference(left=left, right=right, wrap=wrap):
+                limbs = machine.subtract(values[left] if left else [], values[right], width)
+                return machine.add(limbs, self.masked(wrap, machine.borrow_mask()), width)
+            case Trim(value=value, step=step):
+                old = values[value]
+                less = machine.subtract(old, self.constant(step), len(old))
+                return list(map(machine.if_borrow, old[:width], less))
+            case Half(value=value):
+                odd = self.masked(self.modulus.p, machine.odd_mask(values[value][0]))
+                even = machine.add(values[value], odd, self.modulus.width(2 * node.limit + 1))
+                return list(map(machine.halve, even[:width], [*even[1:], ZERO]))
+            case Wide() | Montgomery():
+                return self.sweep(node)
+        raise TypeError(node)
+
+    def sum(self, node: Sum, width: int) -> list[Limb]:
+        machine, total = self.machine, self.constant(node.offset)
+        for coefficient, term in node.terms:
+            limbs, size = self.values[term], abs(coefficient)
+            if coefficient > 2:
+                total = machine.row(total, machine.constant(size), limbs, width)
+            elif coefficient < -2:
+                multiple = machine.row([], machine.constant(size), limbs, width)
+                total = machine.subtract(total, multiple, width)
+            else:
+                for _ in range(size):
+                    total = (machine.add if coefficient > 0 else machine.subtract)(
+                        total, limbs, width
+                    )
+        return total
+
+    def rows(self, left: Node, right: Node) -> Iterator[_Row]:
+        """Yield the rows of a product, the ith to be added i limbs up."""
+        factors, limbs = self.values[left], self.values[right]
+        factors = [*factors, *[ZERO] * (self.modulus.limbs - len(factors))]
+        if left is not right:
+            yield from (_Row(factor, limbs, ALL_ONES * right.limit) for factor in factors)
+            return
+        # A square takes each cross product once, from the limbs of 2a above the diagonal.
+        doubled = self.machine.add(limbs, limbs, self.modulus.width(2 * right.limit))
+        for i, factor in enumerate(factors):
+            above = [self.machine.twice(x) for x in factors[i + 1 : i + 2]] + doubled[i + 2 :]
+            yield _Row(factor, [*[ZERO] * i, factor, *above], ALL_ONES * 2 * right.limit)
+
+    def sweep(self, node: Wide | Montgomery) -> list[Limb]:
+        machine, modulus, n = self.machine, self.modulus, self.modulus.limbs
+        window: list[Limb] = []
+        finished: list[Limb] = []
+        addend: list[Limb] = []
+        limit, most = 0, node.limit  # of the window now, and of all that it will ever hold
+        if isinstance(node, Montgomery):
+            most = (node.limit + 1) * modulus.radix - 1
+            if node.addend:
+                addend, limit = self.values[node.addend], modulus.radix - 1
+                window = addend[:n]
+            if modulus.sign == 1:
+                # Take each quotient limb as the complement of the lowest limb: that leaves all
+                # ones and no carry. Adding (p - 1) + R makes up for the missing 1 in q.
+                limit += modulus.sparse + modulus.radix
+                window = machine.add(window, self.constant(modulus.sparse + modulus.radix), n + 1)
+
+        products = [self.rows(left, right) for left, right in node.pairs]
+        sparse = self.constant(modulus.sparse)
+        for _ in range(n):
+            for row in map(next, products):
+                limit = min(limit + row.limit, most)
+                window = machine.row(window, row.factor, row.limbs, modulus.width(limit))
+            low = window[0] if window else ZERO
+            if isinstance(node, Wide):
+                finished.append(low)
+                window = window[1:]
+            else:
+                limit = min(limit + ALL_ONES * modulus.sparse, most)
+                if modulus.sign:
+                    q = low if modulus.sign == -1 else machine.complement(low)
+                    window = machine.row(window[1:], q, sparse[1:], modulus.width(limit) - 1)
+                else:
+                    q = machine.low_product(low, machine.constant(modulus.factor))
+                    window = machine.row(window, q, sparse, modulus.width(limit))[1:]
+            limit, most = limit >> LIMB_BITS, most >> LIMB_BITS
+        return machine.add(finished + window, addend[n:], modulus.width(node.limit))
+
+
+def lower_routine(routine: Routine, modulus: Modulus, machine: Machine) -> list[Limb]:
+    """Collect the routine's instructions in the machine, and return its arguments."""
+    lowering = _Lowering(machine, modulus, routine)
+    names = node_names(routine)
+    for node in routine.nodes:
+        if not isinstance(node, Load):
+            machine.comment(describe(node, names, modulus.p))
+        lowering.values[node] = lowering.lower(node)
+    results = [
+        pair
+        for coordinate, node in enumerate(routine.results)
+        for pair in zip(
+            [*lowering.values[node], *[ZERO] * modulus.limbs],
+            lowering.addresses(routine.parameters[0], coordinate),
+            strict=False,
+        )
+    ]
+    _store(machine, results)
+    return list(lowering.pointers.values())
+
+
+def lower_row(machine: Machine) -> list[Limb]:
+    """Collect `carry = row(t, a, k, carry)`, which adds k·a + carry to ROW_LIMBS limbs of t."""
+    arguments = t, a, k, carry = [Limb() for _ in range(4)]
+    total, limbs = ([Limb(home=x) for x in _addresses(pointer, ROW_LIMBS)] for pointer in (t, a))
+    *low, high = machine.row(total, k, limbs, ROW_LIMBS + 1, carry)
+    _store(machine, list(zip(low, _addresses(t, ROW_LIMBS), strict=True)))
+    machine.give(high)
+    return arguments
