@@ -10,6 +10,7 @@ from isoproof.ctests.kat import AdapterKem, Kem, heading, records
 from isoproof.ctests.toolchain import Toolchain
 from isoproof.gen.c.targets import choose_target, write_library
 from isoproof.params.parameter_set import ParameterSet
+from isoproof.protocols.compressed_sike import CompressedSike
 from isoproof.protocols.sike import Sike
 
 _PATIENCE = 600  # seconds for one operation, perhaps under an emulator
@@ -23,8 +24,8 @@ def known_answers(
     target: str | None = None,
     progress: Callable[[int, str], None] = lambda done, what: None,
 ) -> str:
-    """Return the first `count` records with their heading; from the model if there is no toolchain."""
-    model = Sike(params)
+    """Return the heading and `count` records, from the model if there is no toolchain."""
+    model = CompressedSike(params) if compressed else Sike(params)
     scheme = "sike_compressed" if compressed else "sike"
     parts = [heading(model.name)]
     progress(0, "compiling" if toolchain else model.name)

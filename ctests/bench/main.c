@@ -3,8 +3,8 @@
  *     benchmark [--samples] [--seconds S] [PREFIX...]
  *
  * It times the rows whose names start with a PREFIX, each for about S seconds. With --samples a
- * line is a row's name, its side (0 for this library, 1 for a peer) and the time per run of each
- * burst. */
+ * line is a row's name, its side (0 for this library, 1 for a peer), the bytes of stack that this
+ * library used, and the time per run of each burst. */
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -17,6 +17,10 @@
 #define MAX_ROUNDS 2001
 /* Long enough to hide the reading of the clock, short enough to fit between two interruptions. */
 #define BURST_TICKS 50000
+/* A shorter absence, in nanoseconds, may be the clocks' error. */
+#define LEAST_ABSENCE 50000
+#define WATCHED_STACK (1 << 20)
+#define PAINT 0xa5
 
 static uint64_t nanoseconds(void)
 {
@@ -38,6 +42,18 @@ static uint64_t ticks(void)
 #define ticks nanoseconds
 #endif
 
+/* Return the nanoseconds since some fixed moment in which other programs had this one's core. A
+ * long burst cannot dodge them, so they are taken off its time. */
+static int64_t nanoseconds_away(void)
+{
+#ifdef __linux__ /* where clock() counts the program's own time to the microsecond */
+    const int64_t own = (int64_t)clock() * (1000000000 / CLOCKS_PER_SEC);
+    return (int64_t)nanoseconds() - own;
+#else
+    return 0;
+#endif
+}
+
 static struct {
     bool samples;
     double seconds;
@@ -49,9 +65,10 @@ static struct {
     char name[128];
     int sides; /* 0 if the row is not wanted */
     int side;
-    bool started, calibrated;
-    size_t burst, bursts;
-    uint64_t start, deadline;
+    bool calibrated;
+    size_t calls, burst, bursts, stack;
+    uint64_t start, start_nanoseconds, deadline;
+    int64_t start_away;
     double times[2][MAX_ROUNDS];
 } row;
 
@@ -99,9 +116,9 @@ void bench_begin(const char *name, int sides)
     snprintf(row.name, sizeof row.name, "%s", name);
     row.sides = selected(name, false) ? sides : 0;
     row.side = 0;
-    row.started = row.calibrated = false;
+    row.calibrated = false;
     row.burst = 1;
-    row.bursts = 0;
+    row.calls = row.bursts = 0;
 }
 
 int bench_side(void)
@@ -132,7 +149,7 @@ static void report(size_t rounds)
     for (int side = 0; side < row.sides; side++) {
         double *times = row.times[side];
         if (options.samples) {
-            printf("%s %d", row.name, side);
+            printf("%s %d %zu", row.name, side, row.stack);
             for (size_t i = 0; i < rounds; i++)
                 printf(" %.1f", times[i]);
             printf("\n");
@@ -146,16 +163,21 @@ static void report(size_t rounds)
 }
 
 /* Account for the burst that has just ended, and return whether the row needs another. */
-static bool record(uint64_t elapsed)
+static bool record(uint64_t end)
 {
     const size_t sides = (size_t)row.sides;
+    const double wall = (double)(nanoseconds() - row.start_nanoseconds);
+    const double away = (double)(nanoseconds_away() - row.start_away);
+    double elapsed = (double)(end - row.start);
+    if (away > LEAST_ABSENCE && away < wall)
+        elapsed *= 1 - away / wall;
     if (!row.calibrated) {
         row.calibrated = elapsed >= BURST_TICKS;
         row.burst *= row.calibrated ? 1 : 2;
         row.deadline = nanoseconds() + (uint64_t)(options.seconds * 1e9);
         return true;
     }
-    row.times[row.side][row.bursts / sides] = (double)elapsed / (double)row.burst;
+    row.times[row.side][row.bursts / sides] = elapsed / (double)row.burst;
     row.bursts++;
     const size_t rounds = row.bursts / sides;
     /* The order is 0 1, 1 0, 0 1, ..., so that neither side always follows the other. */
@@ -167,19 +189,37 @@ static bool record(uint64_t elapsed)
     return false;
 }
 
+/* Return how far the stack below the caller has been written since the last call, which painted
+ * it. It is called through a volatile pointer, so that its frame is its own. */
+static size_t repaint_stack(void)
+{
+    static volatile unsigned char *volatile below;
+    unsigned char area[WATCHED_STACK];
+    size_t untouched = 0;
+    below = area;
+    while (untouched < sizeof area && below[untouched] == PAINT)
+        untouched++;
+    for (size_t i = untouched; i < sizeof area; i++)
+        below[i] = PAINT;
+    below = NULL;
+    return sizeof area - untouched;
+}
+
 bool bench_next(void)
 {
+    static size_t (*const volatile repaint)(void) = repaint_stack;
     const uint64_t now = ticks();
     if (row.sides == 0)
         return false;
-    if (!row.started) {
-        row.started = true;
-        row.start = 0;
-    } else if (row.start != 0 && !record(now - row.start)) {
+    /* The first run warms up the caches and the dynamic linker, and the second shows the stack. */
+    if (row.calls < 3)
+        row.stack = repaint();
+    else if (!record(now))
         return false;
-    } else {
-        row.start = ticks();
-    }
+    row.calls++;
+    row.start_away = nanoseconds_away();
+    row.start_nanoseconds = nanoseconds();
+    row.start = ticks();
     return true;
 }
 

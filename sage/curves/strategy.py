@@ -1,8 +1,8 @@
 """Strategies: the order in which a chain multiplies and evaluates (De Feo, Jao and Plût).
 
 A value of height h is h steps from the end. At height h > 1 a strategy holds the value back,
-multiplies a copy `split[h]` times and deals with that first; each step done is applied to the values
-held back. Pohlig–Hellman logarithms walk the same trees.
+multiplies a copy `split[h]` times and deals with that first; each step done is applied to the
+values held back. Pohlig–Hellman logarithms walk the same trees.
 """
 
 from collections.abc import Callable, Mapping
