@@ -31,7 +31,7 @@ LAYERS = {
 MATCHES = {
     "exact": "Results must be equal; `xz` and `curve` values may be any projective representative.",
     "sign": "The results may all be negated.",
-    "isomorphism": "The curve may be any isomorphic Montgomery model, with the points mapped to it.",
+    "isomorphism": "The curve may be any isomorphic Montgomery model, with the points moved to it.",
 }
 RESULTS = ("valid", "invalid", "acceptable")
 TEST_KEYS = ("tcId", "comment", "flags", "result")

@@ -134,7 +134,7 @@ def declare(
 
 
 def operation(layer: str, signature: str, match: str = "exact") -> Callable[[Cases], Operation]:
-    """Declare an operation by the function that yields its cases, and whose docstring defines it."""
+    """Declare an operation by a function that yields its cases; the docstring defines it."""
     return lambda cases: declare(
         cases.__name__, layer, signature, inspect.getdoc(cases) or "", cases, match
     )

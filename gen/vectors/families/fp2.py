@@ -1,0 +1,283 @@
+"""F_p². Expected values are those of PARI's finite fields, which know nothing of the basis."""
+
+from collections.abc import Callable, Iterator
+from itertools import product
+
+from isoproof.fields.fp2 import Element
+from isoproof.gen.vectors.families._limbs import (
+    BOUNDARY,
+    CARRY,
+    SECOND_SUBTRACTION,
+    Form,
+    factors,
+    forms,
+    montgomery_forms,
+    share,
+)
+from isoproof.gen.vectors.families.fp import (
+    EITHER_ROOT,
+    EXPONENT,
+    NON_SQUARE,
+    ONE_BIT,
+    differing_bits,
+    exponents,
+)
+from isoproof.gen.vectors.family import (
+    RANDOM,
+    Case,
+    Context,
+    Flag,
+    acceptable,
+    invalid,
+    operation,
+    valid,
+)
+from isoproof.support.seeded import Stream
+
+SUBFIELD = Flag(
+    "Subfield",
+    "The input is in F_p, has trace 0 or has a zero coordinate, so a term of the general formula "
+    "vanishes. In a normal basis 1 is not (1, 0).",
+)
+SUBFIELD_NON_RESIDUE = Flag(
+    "SubfieldNonResidue",
+    "The input is a non-square of F_p. It has roots in F_p², of trace 0, but the usual formula "
+    "divides by zero there and returns 0 or fails.",
+)
+
+Operands = Iterator[tuple[tuple[Element, ...], str, Flag]]
+
+
+def _elements(context: Context, form: Form, *held: int) -> tuple[Element, ...]:
+    """Return the elements whose coordinates the form holds as these integers."""
+    plain = [form.element(value) for value in held]
+    return tuple(context.field.element(*plain[i : i + 2]) for i in range(0, len(plain), 2))
+
+
+def _conjugate(z: Element) -> Element:
+    return z.frobenius()
+
+
+def _special(context: Context, stream: Stream) -> Iterator[tuple[Element, str, Flag]]:
+    field, p = context.field, context.p
+    for n in (0, 1, -1):
+        yield field(n), f"the element {n}", BOUNDARY
+    for coordinates in ((1, 0), (0, 1), (p - 1, p - 1)):
+        yield field.element(*coordinates), "coordinates at the ends of the range", BOUNDARY
+    z, n = field.random(stream), stream.below(p)
+    yield field(n), "in F_p", SUBFIELD
+    yield z - _conjugate(z), "of trace 0", SUBFIELD
+    yield field.element(n, 0), "a zero coordinate", SUBFIELD
+    yield field.element(0, n), "a zero coordinate", SUBFIELD
+
+
+def _common(context: Context, stream: Stream, arity: int, patterns: int) -> Operands:
+    field, p = context.field, context.p
+    for z, comment, flag in _special(context, stream):
+        yield (z,) * arity, comment, flag
+    for _ in range(3):
+        yield tuple(field.random(stream) for _ in range(arity)), "random", RANDOM
+    for form in forms(context):
+        yield _elements(context, form, *[p - 1] * 2 * arity), f"all p - 1, {form}", BOUNDARY
+        for _ in range(share(form, patterns)):
+            held = [form.pattern(stream) for _ in range(2 * arity)]
+            yield _elements(context, form, *held), f"{form}", CARRY
+
+
+def _largest(context: Context, arity: int) -> Operands:
+    """Yield each choice of 1 and p − 1, so that every sum of products, signed or not, peaks."""
+    for form in factors(context)[1:]:
+        for held in product((context.p - 1, 1), repeat=2 * arity):
+            yield _elements(context, form, *held), f"1 or p - 1, {form}", SECOND_SUBTRACTION
+
+
+def _products(context: Context) -> Operands:
+    field, p, stream = context.field, context.p, context.stream("fp2_mul")
+    yield from _largest(context, 2)
+    yield from _common(context, stream, 2, 24)
+    for z, comment, flag in _special(context, stream):
+        yield (z, field.random(stream)), comment, flag
+    for form in factors(context)[1:]:
+        for target, name, flag in form.landmarks():
+            for _ in range(64 if target < p + 2 * p * p // form.r else 0):
+                s, t, u = (p - 1 - stream.below(p // 16 + 1) for _ in range(3))
+                v = (target * form.r - s * t) * pow(u, -1, p) % p
+                if form.reduce(s * t + u * v) == target:
+                    for held, total in (
+                        ((s, u, v, t), "a0*b1 + a1*b0"),
+                        ((s, p - u, t, v), "a0*b0 + (p - a1)*b1"),
+                    ):
+                        comment = f"{total} reduces to {name}, {form}"
+                        yield _elements(context, form, *held), comment, flag
+                    break
+    for form in montgomery_forms(context):
+        for result in _results(context, form, stream):
+            if a := field.random(stream):
+                yield (a, result / a), f"a chosen product, {form}", CARRY
+
+
+def _results(context: Context, form: Form, stream: Stream) -> Iterator[Element]:
+    """Yield results with coordinates that are extreme as the form holds them."""
+    p = context.p
+    ends = [(0, 1), (1, 0), (p - 1, 0), (0, p - 1)]
+    for held in ends + [
+        (form.pattern(stream), form.pattern(stream)) for _ in range(share(form, 6))
+    ]:
+        yield from _elements(context, form, *held)
+
+
+def _squares(context: Context) -> Operands:
+    stream = context.stream("fp2_sqr")
+    yield from _largest(context, 1)
+    yield from _common(context, stream, 1, 18)
+    for form in montgomery_forms(context)[: context.count(64)]:
+        for result in _results(context, form, stream):
+            if (root := context.field.sqrt(result)) is not None:
+                yield (root,), f"a chosen square, {form}", CARRY
+
+
+def _cases(operands: Operands, function: Callable[..., Element]) -> Iterator[Case]:
+    for values, comment, flag in operands:
+        yield valid(values, [function(*values)], comment, flag)
+
+
+def _linear(context: Context, label: str, sign: int) -> Iterator[Case]:
+    stream = context.stream(label)
+    yield from _cases(_common(context, stream, 2, 3), lambda a, b: a + sign * b)
+    a = context.field.random(stream)
+    yield valid([a, -sign * a], [context.field(0)], "the result is 0", BOUNDARY)
+
+
+@operation("fp2", "a:fp2 b:fp2 -> c:fp2")
+def fp2_add(context: Context) -> Iterator[Case]:
+    """a + b."""
+    return _linear(context, "fp2_add", 1)
+
+
+@operation("fp2", "a:fp2 b:fp2 -> c:fp2")
+def fp2_sub(context: Context) -> Iterator[Case]:
+    """a − b."""
+    return _linear(context, "fp2_sub", -1)
+
+
+@operation("fp2", "a:fp2 -> c:fp2")
+def fp2_neg(context: Context) -> Iterator[Case]:
+    """−a."""
+    return _cases(_common(context, context.stream("fp2_neg"), 1, 1), lambda a: -a)
+
+
+@operation("fp2", "a:fp2 -> c:fp2")
+def fp2_half(context: Context) -> Iterator[Case]:
+    """a / 2."""
+    return _cases(_common(context, context.stream("fp2_half"), 1, 1), lambda a: a / 2)
+
+
+@operation("fp2", "a:fp2 -> c:fp2")
+def fp2_conj(context: Context) -> Iterator[Case]:
+    """The conjugate a^p."""
+    return _cases(_common(context, context.stream("fp2_conj"), 1, 1), _conjugate)
+
+
+@operation("fp2", "a:fp2 b:fp2 -> c:fp2")
+def fp2_mul(context: Context) -> Iterator[Case]:
+    """a · b."""
+    return _cases(_products(context), lambda a, b: a * b)
+
+
+@operation("fp2", "a:fp2 -> c:fp2")
+def fp2_sqr(context: Context) -> Iterator[Case]:
+    """a²."""
+    return _cases(_squares(context), lambda a: a * a)
+
+
+@operation("fp2", "a:fp2 -> norm:fp")
+def fp2_norm(context: Context) -> Iterator[Case]:
+    """The norm a^(p+1), in F_p."""
+    yield from _cases(_largest(context, 1), lambda a: a.norm())
+    yield from _cases(_common(context, context.stream("fp2_norm"), 1, 6), lambda a: a.norm())
+
+
+@operation("fp2", "a:fp2 b:fp2 -> equal:bool")
+def fp2_equal(context: Context) -> Iterator[Case]:
+    """1 if a = b, else 0."""
+    for (a,), comment, flag in _common(context, context.stream("fp2_equal"), 1, 0):
+        yield valid([a, a], [1], comment, flag)
+        yield valid([a, _conjugate(a)], [a == _conjugate(a)], f"conjugates, {comment}", flag)
+    for a, b, comment in differing_bits(context, 8):
+        yield valid([(a, 1), (b, 1)], [0], f"a0: {comment}", ONE_BIT)
+        yield valid([(1, a), (1, b)], [0], f"a1: {comment}", ONE_BIT)
+
+
+@operation("fp2", "a:fp2 e:int -> c:fp2")
+def fp2_pow(context: Context) -> Iterator[Case]:
+    """a^e, with 0^0 = 1."""
+    field, stream = context.field, context.stream("fp2_pow")
+    for e in (0, 1):
+        yield valid([field(0), e], [field(1 - e)], "a power of 0", BOUNDARY)
+    for e in exponents(context.p**2 - 1, stream):
+        a = field.random(stream) or field(1)
+        yield valid([a, e], [a**e], f"{e.bit_length()} bits", EXPONENT)
+
+
+@operation("fp2", "a:fp2 -> c:fp2")
+def fp2_inv(context: Context) -> Iterator[Case]:
+    """1 / a. For a = 0, answer 0 or reject."""
+    yield acceptable([(0, 0)], [(0, 0)], "0 has no inverse")
+    for (a,), comment, flag in _common(context, context.stream("fp2_inv"), 1, 3):
+        if a:
+            yield valid([a], [1 / a], comment, flag)
+
+
+def _roots(context: Context, label: str) -> Iterator[tuple[Element, Element | None, str, Flag]]:
+    """Yield elements, each with a root or None; the roots are chosen first."""
+    field, stream = context.field, context.stream(label)
+    non_square = field.random(stream)
+    while non_square.is_square():
+        non_square = field.random(stream)
+    imaginary = non_square - _conjugate(non_square)
+    unit = 2 * field.sage.gen() + field.extension.c1
+    for root in (unit, unit / 2, 3 * unit, imaginary):
+        yield root**2, root, "a non-square of F_p", SUBFIELD_NON_RESIDUE
+    for (root,), comment, flag in _common(context, stream, 1, 1):
+        yield root**2, root, f"root: {comment}", flag
+    for _ in range(6):  # the formula's branch depends on the quadratic character of the root's norm
+        root = field.random(stream) or field(1)
+        yield root**2, root, "random", RANDOM
+        yield root**2 * non_square, None, "a non-square", NON_SQUARE
+    for z, comment, _ in _special(context, stream):
+        if not z.is_square():
+            yield z, None, comment, NON_SQUARE
+
+
+@operation("fp2", "a:fp2 -> square:bool")
+def fp2_is_square(context: Context) -> Iterator[Case]:
+    """1 if a is a square, as every element of F_p is; else 0."""
+    for a, root, comment, flag in _roots(context, "fp2_is_square"):
+        yield valid([a], [root is not None], comment, flag)
+
+
+@operation("fp2", "a:fp2 -> root:fp2", match="sign")
+def fp2_sqrt(context: Context) -> Iterator[Case]:
+    """Either square root of a. Reject a non-square."""
+    for a, root, comment, flag in _roots(context, "fp2_sqrt"):
+        if root is None:
+            yield invalid([a], comment, flag)
+        else:
+            yield valid([a], [root], comment, flag, EITHER_ROOT)
+
+
+OPERATIONS = [
+    fp2_add,
+    fp2_sub,
+    fp2_neg,
+    fp2_half,
+    fp2_conj,
+    fp2_mul,
+    fp2_sqr,
+    fp2_norm,
+    fp2_equal,
+    fp2_pow,
+    fp2_inv,
+    fp2_is_square,
+    fp2_sqrt,
+]
