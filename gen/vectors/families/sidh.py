@@ -1,0 +1,162 @@
+"""SIDH. Expected values come from the chord-and-tangent law and PARI's `ellisogeny`."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from isoproof.fields.fp2 import Element
+from isoproof.gen.vectors.families._curves import Draw, abscissa
+from isoproof.gen.vectors.families.isogeny import ABOVE_ORIGIN
+from isoproof.gen.vectors.families.xonly import SCALAR, SINGULAR, ZERO_ABSCISSA
+from isoproof.gen.vectors.family import (
+    RANDOM,
+    Case,
+    Context,
+    Flag,
+    acceptable,
+    invalid,
+    operation,
+    valid,
+)
+from isoproof.oracles import pari_isogeny
+from isoproof.oracles.group_law import Montgomery, Point
+from isoproof.params.parameter_set import Basis, ParameterSet
+
+DEPENDENT = Flag(
+    "DependentPoints",
+    "Both points have the right order, but they are no basis: their multiples of prime order "
+    "generate one group. A check of the orders alone accepts such a key.",
+    "MISSING_STEP",
+)
+WRONG_ORDER = Flag(
+    "WrongOrder",
+    "A point of the public key has too small an order, or one with a foreign factor.",
+    "MISSING_STEP",
+)
+EXCHANGE = Flag(
+    "Exchange",
+    "One side of a whole exchange, whose keys are in `sidh_keygen`. Both sides give the same j.",
+    "BASIC",
+)
+
+
+class Key(NamedTuple):
+    """A curve with two points."""
+
+    curve: Montgomery
+    P: Point
+    Q: Point
+
+    @property
+    def triple(self) -> list[Element]:
+        """x(P), x(Q) and x(P − Q)."""
+        return [abscissa(point) for point in (self.P, self.Q, self.curve.sub(self.P, self.Q))]
+
+    def walk(self, side: Basis, k: int, xs: Sequence[Element]) -> tuple[Element, list[Element]]:
+        """Return the codomain of the kernel P + [k]Q, and the images of `xs`."""
+        kernel = abscissa(self.curve.add(self.P, self.curve.mul(k, self.Q)))
+        return pari_isogeny.isogeny(self.curve.a, kernel, side.prime, side.exponent, xs)
+
+    def shared(self, side: Basis, k: int) -> Element:
+        """Return the j-invariant of that codomain."""
+        return pari_isogeny.invariant(self.walk(side, k, [])[0])
+
+
+def public_key(params: ParameterSet, side: int, k: int) -> Key:
+    """Return the images of the other side's basis, with ordinates that fit their abscissae."""
+    assert params.sidh
+    own, other = params.sidh[side], params.sidh[1 - side]
+    start = Key(Montgomery(params.A, params.B), own.P, own.Q)
+    a, (xp, xq, xd) = start.walk(own, k, other.triple)
+    curve = Montgomery(a, xp * (xp * (xp + a) + 1))
+    key = Key(curve, (xp, params.field(1)), (xq, params.field.sqrt(curve.y_squared(xq))))
+    key = key if key.triple[2] == xd else key._replace(Q=curve.neg(key.Q))
+    assert key.triple == [xp, xq, xd]
+    return key
+
+
+@lru_cache(1)
+def _exchange(context: Context) -> list[tuple[int, Key]]:
+    """Return each side's secret and public key, or nothing without SIDH."""
+    stream = context.stream("sidh exchange")
+    secrets = [stream.below(basis.order) for basis in context.params.sidh or ()]
+    return [(k, public_key(context.params, side, k)) for side, k in enumerate(secrets)]
+
+
+def _extremes(context: Context, basis: Basis) -> list[int]:
+    return [basis.order - 1, 0, 1][: context.count(3)]
+
+
+@operation("sidh", "side:bool k:int -> xP:fp2 xQ:fp2 xD:fp2")
+def sidh_keygen(context: Context) -> Iterator[Case]:
+    """The public key of Alice (side 0) or Bob (side 1), for a secret k below the basis's order.
+
+    The kernel is P + [k]Q in that side's basis of the parameter set. The key is the images of the
+    other side's P, Q and P − Q, in SIKE's model: the isogeny fixes the abscissae 0 and 1.
+    """
+    for side, (k, key) in enumerate(_exchange(context)):
+        yield valid([side, k], key.triple, "a random secret", RANDOM)
+    for side, basis in enumerate(context.params.sidh or ()):
+        for k in _extremes(context, basis):
+            triple = public_key(context.params, side, k).triple
+            yield valid([side, k], triple, "a secret at the end of the range", SCALAR)
+
+
+def bad_keys(context: Context, basis: Basis, key: Key) -> Iterator[tuple[list[Element], str, Flag]]:
+    """Yield triples that are no basis. Each of the first ones fails a single check."""
+    draw, (curve, p, q), prime = Draw(context, "bad keys"), key, basis.prime
+    while True:  # a point whose order is prime to the basis's
+        x = draw.unit()
+        if y := context.field.sqrt(curve.y_squared(x)):
+            if foreign := curve.mul(basis.order, (x, y)):
+                break
+    for first, second, comment, flag in (
+        (p, curve.mul(2 * prime - 1, p), f"Q = [{2 * prime - 1}]P", DEPENDENT),
+        (curve.add(q, curve.mul(prime, p)), q, f"P becomes Q + [{prime}]P", DEPENDENT),
+        (curve.mul(prime, p), q, "the order of P is too small", WRONG_ORDER),
+        (p, curve.mul(prime, q), "the order of Q is too small", WRONG_ORDER),
+        (curve.add(p, foreign), q, "the order of P is too large", WRONG_ORDER),
+        (p, curve.add(q, foreign), "the order of Q is too large", WRONG_ORDER),
+    ):
+        triple = Key(curve, first, second).triple
+        if all(triple):
+            yield triple, comment, flag
+    yield [context.field(0), *key.triple[1:]], "xP = 0", ZERO_ABSCISSA
+    yield [context.field(0)] * 3, "all zero", ZERO_ABSCISSA
+    yield singular_triple(draw), "A = 2", SINGULAR
+
+
+def singular_triple(draw: Draw) -> list[Element]:
+    """Return a triple on y² = x(x + 1)², whose points are (t², t(t² + 1))."""
+    curve = Montgomery(draw.field(2), draw.field(1))
+    while True:
+        p, q = ((t**2, t * (t**2 + 1)) for t in (draw.unit(), draw.unit()))
+        if p[1] and q[1] and all(triple := Key(curve, p, q).triple):
+            return triple
+
+
+@operation("sidh", "side:bool k:int xP:fp2 xQ:fp2 xD:fp2 -> j:fp2")
+def sidh_shared(context: Context) -> Iterator[Case]:
+    """The j-invariant of the codomain of the kernel P + [k]Q, from the other side's public key.
+
+    Reject a key that is not a basis of this side's torsion on an elliptic curve. A basis of even
+    order whose Q does not lie above (0, 0) is exceptional.
+    """
+    exchange, agreed = _exchange(context), []
+    for side, basis in enumerate(context.params.sidh or ()):
+        k, key = exchange[side][0], exchange[1 - side][1]
+        agreed.append(key.shared(basis, k))
+        assert agreed[0] == agreed[-1]
+        yield valid([side, k, *key.triple], [agreed[0]], basis.name, EXCHANGE)
+        for extreme in _extremes(context, basis)[:2]:
+            comment = "a secret at the end of the range"
+            yield valid([side, extreme, *key.triple], [key.shared(basis, extreme)], comment, SCALAR)
+        if basis.prime == 2:
+            swapped = Key(key.curve, key.Q, key.P)
+            expected = [swapped.shared(basis, 2)]
+            yield acceptable([side, 2, *swapped.triple], expected, "P and Q swapped", ABOVE_ORIGIN)
+        for triple, comment, flag in bad_keys(context, basis, key):
+            yield invalid([side, k, *triple], comment, flag)
+
+
+OPERATIONS = [sidh_keygen, sidh_shared]
