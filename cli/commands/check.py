@@ -43,7 +43,7 @@ def command(
             metavar="SECONDS", min=0.001, help="Count an answer that takes longer as a hang."
         ),
     ] = TIMEOUT,
-    json: Json = False,
+    as_json: Json = False,
     junit: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Also write the result as JUnit XML.")
     ] = None,
@@ -63,7 +63,7 @@ def command(
             timeout=timeout,
             progress=show,
         )
-    if json:
+    if as_json:
         print_json(report.to_json())
     else:
         print(report.text())

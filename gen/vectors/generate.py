@@ -50,6 +50,8 @@ def vector_files(
         if cases := _distinct(operation, context):
             files[f"{name}.json"] = _dump(_document(operation, params, cases))
             files[f"{SCHEMAS}/{schema_name(operation)}"] = schema_text(operation)
+    if not files:
+        raise InputError(f"{params.name} supports none of {', '.join(sorted(wanted))}")
     return files
 
 

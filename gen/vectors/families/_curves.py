@@ -5,7 +5,7 @@ from functools import lru_cache
 from isoproof.fields.fp2 import Element
 from isoproof.gen.vectors.family import Context, Flag
 from isoproof.oracles.group_law import Point
-from isoproof.oracles.pari_isogeny import isogeny, multiple
+from isoproof.oracles.velu_chain import isogeny, multiple
 
 UNNORMALISED = Flag(
     "Unnormalised",

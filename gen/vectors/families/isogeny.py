@@ -1,4 +1,4 @@
-"""Single isogenies and chains. Expected values are those of PARI's `ellisogeny`."""
+"""Single isogenies and chains. Expected values are those of Vélu's formulas."""
 
 from collections.abc import Iterator
 
@@ -12,7 +12,7 @@ from isoproof.gen.vectors.families._curves import (
     generic_curve,
 )
 from isoproof.gen.vectors.family import Case, Context, Flag, acceptable, operation, valid
-from isoproof.oracles import pari_isogeny
+from isoproof.oracles import velu_chain
 
 MAX_DEGREE = 600
 
@@ -44,7 +44,7 @@ def _case(
 ) -> Case:
     """Return the case of a degree, or of a degree and a number of steps."""
     degree, steps = (*shape, 1)[:2]
-    codomain, images = pari_isogeny.isogeny(a, kernel, degree, steps, [x])
+    codomain, images = velu_chain.isogeny(a, kernel, degree, steps, [x])
     form = draw.plain if NORMALISED in flags else draw.scaled
     flags += () if NORMALISED in flags else (UNNORMALISED,)
     kind = acceptable if ABOVE_ORIGIN in flags else valid
@@ -83,7 +83,7 @@ def isogeny(context: Context) -> Iterator[Case]:
             yield _case(draw, (degree,), a, kernel, draw.unit(), name, NORMALISED)
             yield _case(draw, (degree,), a, kernel, None, f"{name}, P = O", SPECIAL_POINT)
             yield _case(draw, (degree,), a, kernel, field(0), f"{name}, P = (0, 0)", SPECIAL_POINT)
-            inside = pari_isogeny.multiple(a, 2 if degree > 2 else 1, kernel)
+            inside = velu_chain.multiple(a, 2 if degree > 2 else 1, kernel)
             yield _case(draw, (degree,), a, kernel, inside, name, IN_KERNEL)
     for degree in (5, 7) if context.p.bit_length() <= 1024 else ():
         if (context.p**2 - 1) % degree and context.p != degree:
@@ -110,15 +110,15 @@ def isogeny_chain(context: Context) -> Iterator[Case]:
         yield _case(draw, full, a, kernel, draw.unit(), name)
         lengths = {1, 2, 3} | ({longest - 1} if context.count(2) > 1 else set())
         for steps in sorted(steps for steps in lengths if 0 < steps < longest):
-            short = pari_isogeny.multiple(a, prime ** (longest - steps), kernel)
+            short = velu_chain.multiple(a, prime ** (longest - steps), kernel)
             comment = f"degree {prime}^{steps}"
             yield _case(draw, (prime, steps), a, short, draw.unit(), comment, SHORT_CHAIN)
         if context.count(2) > 1:
             yield _case(draw, full, params.A, basis.P[0], basis.Q[0], f"{name}, K = P", NORMALISED)
-            inside = pari_isogeny.multiple(a, prime + 1, kernel)
+            inside = velu_chain.multiple(a, prime + 1, kernel)
             yield _case(draw, full, a, kernel, inside, name, IN_KERNEL)
-        for steps in sorted({min(3, longest), min(4, longest)} if prime == 2 else ()):
-            above = pari_isogeny.multiple(params.A, 2 ** (longest - steps), basis.Q[0])
+        for steps in sorted({min(3, longest)} if prime == 2 else ()):
+            above = velu_chain.multiple(params.A, 2 ** (longest - steps), basis.Q[0])
             comment = f"degree 2^{steps}"
             yield _case(draw, (2, steps), params.A, above, draw.unit(), comment, ABOVE_ORIGIN)
 

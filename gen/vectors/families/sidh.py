@@ -1,4 +1,4 @@
-"""SIDH. Expected values come from the chord-and-tangent law and PARI's `ellisogeny`."""
+"""SIDH. Expected values come from the chord-and-tangent law and Vélu's formulas."""
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
@@ -18,7 +18,7 @@ from isoproof.gen.vectors.family import (
     operation,
     valid,
 )
-from isoproof.oracles import pari_isogeny
+from isoproof.oracles import velu_chain
 from isoproof.oracles.group_law import Montgomery, Point
 from isoproof.params.parameter_set import Basis, ParameterSet
 
@@ -55,11 +55,11 @@ class Key(NamedTuple):
     def walk(self, side: Basis, k: int, xs: Sequence[Element]) -> tuple[Element, list[Element]]:
         """Return the codomain of the kernel P + [k]Q, and the images of `xs`."""
         kernel = abscissa(self.curve.add(self.P, self.curve.mul(k, self.Q)))
-        return pari_isogeny.isogeny(self.curve.a, kernel, side.prime, side.exponent, xs)
+        return velu_chain.isogeny(self.curve.a, kernel, side.prime, side.exponent, xs)
 
     def shared(self, side: Basis, k: int) -> Element:
         """Return the j-invariant of that codomain."""
-        return pari_isogeny.invariant(self.walk(side, k, [])[0])
+        return velu_chain.invariant(self.walk(side, k, [])[0])
 
 
 def public_key(params: ParameterSet, side: int, k: int) -> Key:

@@ -22,7 +22,7 @@ from isoproof.gen.vectors.family import (
     valid,
 )
 from isoproof.oracles.group_law import Montgomery, Point
-from isoproof.oracles.pari_isogeny import invariant, multiple
+from isoproof.oracles.velu_chain import invariant, multiple
 
 SCALAR = Flag(
     "ScalarLength",

@@ -1,8 +1,8 @@
-"""Isogenies of Montgomery curves from PARI's `ellisogeny`, which uses Vélu's formulas.
+"""Isogenies of Montgomery curves by Vélu's sums, with PARI's group law on Weierstrass models.
 
 A curve is its coefficient A, and a point its abscissa, or None for O: it lies on the curve or on
-the twist. PARI gives a Weierstrass codomain. Its Montgomery model is then fixed by a property, and
-by no formula: the isogeny sends the abscissae 0 and 1 to 0 and 1.
+the twist. The codomain's Montgomery model is fixed by a property, and by no formula:
+the isogeny sends the abscissae 0 and 1 to 0 and 1.
 """
 
 from collections.abc import Sequence
@@ -49,11 +49,10 @@ def isogeny(
         while height > 1:
             held.append((point, height // 2))
             point, height = curve.ellmul(point, degree ** (height // 2)), height - height // 2
-        assert len(point) == 2 and len(curve.ellmul(point, degree)) == 1, "wrong order"
-        coefficients, maps = curve.ellisogeny(point)
-        curve = coefficients.ellinit()
-        held = [(maps.ellisogenyapply(point), height) for point, height in held]
-        images = [_image(maps, x) for x in images]
+        step = _Step(curve, point, degree)
+        curve = step.codomain
+        held = [(step.point(point), height) for point, height in held]
+        images = [step.abscissa(x) for x in images]
 
     zero, one, *rest = (x if x is None else field(x) for x in images)
     scale = one - zero
@@ -63,10 +62,41 @@ def isogeny(
     return (a2 + 3 * zero) / scale, [x if x is None else (x - zero) / scale for x in rest]
 
 
-def _image(maps: Any, x: Any) -> Any:
-    if x is None or (denominator := maps[2].subst("x", x)) == 0:
-        return None
-    return maps[0].subst("x", x) / denominator**2
+class _Step:
+    """The isogeny x ↦ x + Σ v / (x − t) + u / (x − t)², over the kernel's abscissae t.
+
+    It takes time linear in the degree, unlike PARI's `ellisogeny`, which expands the sum.
+    """
+
+    def __init__(self, curve: Any, generator: Any, degree: int) -> None:
+        a2, a4, a6 = curve[1], curve[3], curve[4]
+        self.terms, point = [], generator
+        for _ in range(degree // 2):
+            t, y = point
+            slope = (3 * t + 2 * a2) * t + a4
+            self.terms.append((t, slope if y == 0 else 2 * slope, 4 * y * y))
+            point = curve.elladd(point, generator)
+        assert len(curve.ellmul(generator, degree)) == 1, "the generator has another order"
+        v_sum = sum(v for _, v, _ in self.terms)
+        w_sum = sum(u + t * v for t, v, u in self.terms)
+        coefficients = [0, a2, 0, a4 - 5 * v_sum, a6 - 4 * a2 * v_sum - 7 * w_sum]
+        self.codomain = cas.pari.ellinit(coefficients)
+
+    def abscissa(self, x: Any) -> Any:
+        if x is None or any(x == t for t, _, _ in self.terms):
+            return None
+        return x + sum((v * (x - t) + u) / (x - t) ** 2 for t, v, u in self.terms)
+
+    def point(self, point: Any) -> Any:
+        """Return the image of a point outside the kernel: y is multiplied by the derivative."""
+        x, y = point
+        image, derivative = x, 1
+        for t, v, u in self.terms:
+            inverse = 1 / (x - t)
+            tail = u * inverse
+            image += (v + tail) * inverse
+            derivative -= (v + 2 * tail) * inverse * inverse
+        return cas.pari([image, y * derivative])
 
 
 def _root(z: Any) -> Any:

@@ -1,0 +1,69 @@
+"""`isoproof vectors`: write a prime's test vectors."""
+
+from typing import Annotated
+
+import typer
+
+from isoproof.cli.common import (
+    Field,
+    Json,
+    Output,
+    Prime,
+    Timeout,
+    print_json,
+    progress,
+    time_limit,
+)
+
+
+def command(
+    prime: Prime,
+    output: Output,
+    field: Field = None,
+    radix: Annotated[
+        list[int] | None,
+        typer.Option(
+            metavar="BITS",
+            help="Also aim carry cases at limbs of this width, such as 51; 64 and 32 always are.",
+        ),
+    ] = None,
+    only: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAMES",
+            help="Write only these operations, layers or patterns: fp_mul,xonly,'fp2_*'.",
+        ),
+    ] = None,
+    header: Annotated[
+        bool, typer.Option("--header", help="Also write vectors.h, for a device with no input.")
+    ] = False,
+    timeout: Timeout = None,
+    as_json: Json = False,
+) -> None:
+    """Write a prime's test vectors: a JSON file for each operation, with its schema."""
+    import json
+
+    from isoproof.gen.vectors.generate import operations, vector_files
+    from isoproof.gen.vectors.header import HEADER, c_header
+    from isoproof.params.files import load
+    from isoproof.support.writing import put_files, staged_folder
+
+    with (
+        time_limit(timeout),
+        staged_folder(output) as stage,
+        progress("vectors", len(operations())) as report,
+    ):
+        params = load(prime, field)
+        files = vector_files(params, radix or (), only or (), report)
+        put_files(stage, files)
+        if header:
+            put_files(stage, {HEADER: c_header(params.name, params.prefix, files)})
+    documents = [json.loads(text) for name, text in files.items() if "/" not in name]
+    counts = {document["algorithm"]: document["numberOfTests"] for document in documents}
+    if as_json:
+        print_json({"name": params.name, "tests": sum(counts.values()), "operations": counts})
+    else:
+        print(
+            f"{params.name} over {params.field.extension.name}: "
+            f"{sum(counts.values())} tests of {len(counts)} operations in {output}"
+        )
