@@ -111,3 +111,22 @@ def ask():
         return answers
 
     return run
+
+
+@pytest.fixture(scope="session")
+def built(once, isoproof):
+    """`built("p434")` is the folder that `isoproof build` writes; do not change it."""
+
+    def get(prime, *options):
+        def fill(folder):
+            isoproof("build", prime, *options, "--cflags=-O2 -Werror", "-o", folder / "a set")
+
+        return once(("build", prime, options), fill) / "a set"
+
+    return get
+
+
+@pytest.fixture(scope="session")
+def tool():
+    """`tool("cmake")` is the path of a program; without it, the test skips."""
+    return lambda name: shutil.which(name) or pytest.skip(f"{name} is not installed")
