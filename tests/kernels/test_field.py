@@ -43,6 +43,7 @@ MEANINGS = {
     "mul_fp": lambda a, b: a * b,
     "mul_sum": lambda a, b, c, d: a * b + c * d,
     "sqr": lambda a: a * a,
+    "pow16": lambda a: a**16,
     "conj": lambda a: a.conjugate(),
     "norm": lambda a: a * a.conjugate(),
     "trace": lambda a: a + a.conjugate(),

@@ -7,11 +7,13 @@
  */
 #include "field_kernels.h"
 
+/* Set r = a^(2^count), for count > 0. */
 static void square_times(iso_fp *r, const iso_fp *a, unsigned count)
 {
-    *r = *a;
-    for (unsigned i = 0; i < count; i++)
-        iso_fp_sqr(r, r);
+    for (; count >= 4; count -= 4, a = r)
+        iso_fp_pow16(r, a);
+    for (; count > 0; count--, a = r)
+        iso_fp_sqr(r, a);
 }
 
 /* Set r = a^((m - 1) / 2). That exponent is 2^k - 1 + 2^k h, with k = ISO_ROOT_ONES and

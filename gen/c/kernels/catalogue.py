@@ -28,7 +28,7 @@ TYPES = {1: "fp", 2: "fp2"}
 # Multiples of p that a product kernel may accept as the limit of its inputs, best first.
 _HEADROOM = (32, 16, 12, 8, 6, 5, 4, 3)
 
-# The time of one limb of an addition, in limb products.
+# The time of one limb of an addition, in limb products, as measured on a Zen 3.
 _ADDITION = 0.4
 
 
@@ -38,22 +38,20 @@ def coordinatewise(function: Callable[..., Any], degree: int) -> Callable[..., A
 
 
 def _node_cost(node: Node, modulus: Modulus) -> float:
-    n, products, passes = modulus.limbs, 0.0, 0.0
+    n, products, passes = modulus.limbs, 0.0, 0.0  # a pass is n additions
     if isinstance(node, Wide | Montgomery):
         squares = sum(left is right for left, right in node.pairs)
         products = n * n * len(node.pairs) - squares * n * (n - 1) / 2
-        passes = 2 * squares
+        passes = len(node.pairs) - 1 + 2 * squares  # each row ends with one more addition
     match node:
-        case Wide():
-            passes += 1
         case Montgomery(addend=addend):
             products += n * (n - modulus.zero_limbs)
-            passes += 2 * bool(addend)
+            passes += 1 + 2 * bool(addend)
         case Sum(terms=terms, offset=offset):
-            chains = sum(min(abs(c), 3) for c, _ in terms) + bool(offset)
+            chains = sum(min(abs(c), 4) for c, _ in terms) + bool(offset) - 1
             passes = chains * modulus.width(node.limit) / n
         case Trim() | Difference() | Half():
-            passes = 3
+            passes = 2.5
     return products + _ADDITION * n * passes
 
 
@@ -110,6 +108,7 @@ def field_kernels(modulus: Modulus, extension: Extension) -> dict[str, Routine]:
         define(f"{field}_mul", "a b", [d] * 3, *products)
         define(f"{field}_sqr", "a^2", [d] * 2, *squares)
         define(f"{field}_mul_sum", "a b + c d", [d] * 5, *(_sum_of_two(f, d) for f in products))
+    define("fp_pow16", "a^16", (1, 1), lambda a: a**16)
     define("fp2_conj", "a^p", (2, 2), extension.conj)
     define("fp2_norm", "a^(p + 1)", (1, 2), extension.norm)
     define("fp2_trace", "a + a^p", (1, 2), extension.trace)

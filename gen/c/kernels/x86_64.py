@@ -109,10 +109,11 @@ class X86(Machine):
         return f"{offset or ''}({register})"
 
     def slot(self, number: int) -> str:
-        return self.behind("%rsp", 8 * number - _RED_ZONE)
+        return self.behind("%rsp", 8 * (number + 1) - _RED_ZONE)
 
     def stored_constant(self, value: int) -> str:
-        return f"{self.label(value)}(%rip)"
+        # Every row ends by adding zero, and the stack has shorter addresses than the constants.
+        return f"{self.label(value)}(%rip)" if value else self.slot(-1)
 
     def literal(self, value: int, immediate: bool) -> str | None:
         signed = value if value <= ALL_ONES // 2 else value - ALL_ONES - 1
@@ -136,7 +137,9 @@ class X86(Machine):
                 f".cfi_rel_offset {register}, 0",
             ]
             leave[:0] = [f"pop {register}", ".cfi_adjust_cfa_offset -8", f".cfi_restore {register}"]
-        if (size := 8 * slots - _RED_ZONE) > 0:
+        if (size := 8 * (slots + 1) - _RED_ZONE) > 0:
             enter += [f"sub ${size}, %rsp", f".cfi_adjust_cfa_offset {size}"]
             leave[:0] = [f"add ${size}, %rsp", f".cfi_adjust_cfa_offset -{size}"]
+        if any(self.slot(-1) in line for line in body):
+            enter.append(f"movq $0, {self.slot(-1)}")
         return [*enter, *body, *leave, "ret"]
