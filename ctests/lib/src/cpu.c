@@ -5,16 +5,31 @@
 #include "iso/fp.h"
 
 #ifdef ISO_NEEDS_ADX
+
 #include <cpuid.h>
+
+/* Valgrind runs the instructions, but reports a CPU without them. */
+#if __has_include(<valgrind/valgrind.h>)
+#include <valgrind/valgrind.h>
+#else
+#define RUNNING_ON_VALGRIND 0
 #endif
 
 const char *iso_cpu_problem(void)
 {
-#ifdef ISO_NEEDS_ADX
     unsigned a, b, c, d;
-    if (!__get_cpuid_count(7, 0, &a, &b, &c, &d) || !(b & bit_BMI2) || !(b & bit_ADX))
-        return "this library was built for x86-64 with BMI2 and ADX, which this CPU lacks; "
-               "build it again with --target portable";
-#endif
+    const int has_both = __get_cpuid_count(7, 0, &a, &b, &c, &d) && b & bit_BMI2 && b & bit_ADX;
+    if (has_both || RUNNING_ON_VALGRIND)
+        return NULL;
+    return "this library was built for x86-64 with BMI2 and ADX, which this CPU lacks; "
+           "build it again with --target portable";
+}
+
+#else
+
+const char *iso_cpu_problem(void)
+{
     return NULL;
 }
+
+#endif

@@ -9,6 +9,21 @@
 #define MUL_FP iso_fp_mul
 #include "field_generic.h"
 
+#if defined(ISO_NEEDS_ADX) && !defined(ISO_NO_CPU_CHECK)
+#include <stdio.h>
+#include <stdlib.h>
+
+/* This is here, and not in cpu.c, because every program that uses the library links this file. */
+__attribute__((constructor)) static void require_cpu(void)
+{
+    const char *problem = iso_cpu_problem();
+    if (problem) {
+        fprintf(stderr, "%s\n", problem);
+        exit(2);
+    }
+}
+#endif
+
 enum { LIMB_BYTES = ISO_LIMB_BITS / 8 };
 
 const iso_fp iso_fp_zero = {{0}};

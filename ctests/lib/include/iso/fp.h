@@ -26,7 +26,11 @@ extern const iso_fp iso_fp_one;
 /* p as a little-endian integer. */
 extern const uint8_t iso_fp_modulus[ISO_FP_BYTES];
 
-/* Return NULL if this CPU can run the library, or else one line that says what it lacks. */
+/* Return NULL if this CPU can run the library, or else one line that says what it lacks.
+ *
+ * A program that links the library prints that line as it starts, and ends with status 2. One
+ * that chooses between libraries at run time compiles them with -DISO_NO_CPU_CHECK, and asks here.
+ */
 const char *iso_cpu_problem(void);
 
 /* Set r = k mod p. */
