@@ -40,7 +40,9 @@ def command(
     experiment: Annotated[
         str | None,
         typer.Option(
-            metavar="NAME", help="fields (Nanjo et al.) or odd-isogenies (Costello and Hisil)."
+            metavar="NAME",
+            help="fields (Nanjo et al.), odd-isogenies (Costello and Hisil), or model (the Sage "
+            "model beside Sage's own isogenies).",
         ),
     ] = None,
     plot: Annotated[
@@ -65,18 +67,19 @@ def command(
     """Time the C library's operations, in cycles on x86-64 and in nanoseconds elsewhere."""
     from isoproof.ctests.toolchain import Toolchain
     from isoproof.gen.bench import tables
-    from isoproof.gen.bench.experiments import experiment_named, is_plot
+    from isoproof.gen.bench.experiments import EXPERIMENTS, MODEL, experiment_named, is_plot
     from isoproof.gen.bench.measure import Subject, measure
+    from isoproof.gen.bench.model import time_model
     from isoproof.params.files import load
     from isoproof.support.writing import write_file
 
-    chosen = None if experiment is None else experiment_named(experiment)
-    if chosen and (against or only):
+    chosen = None if experiment in (None, MODEL) else experiment_named(str(experiment))
+    if experiment and (against or only):
         raise InputError("an experiment chooses its operations, so it takes no --against or --only")
     if field and (against or experiment == "fields"):
         raise InputError("--field cannot go with a peer or an experiment that fixes the fields")
     if plot and not chosen:
-        raise InputError("--plot draws an --experiment; name one")
+        raise InputError(f"--plot draws an experiment: {' or '.join(EXPERIMENTS)}")
     toolchain = Toolchain(cc, cflags)
     with time_limit(timeout):
         if against:
@@ -86,8 +89,11 @@ def command(
         else:
             subjects = [Subject(load(prime, field)) for prime in primes or ["p434"]]
         with progress("bench", 2 * len(subjects)) as report:
-            rows = chosen.rows if chosen else only or ()
-            results = measure(subjects, toolchain, target, rows, seconds, report)
+            if experiment == MODEL:
+                results = [time_model(subject.params, seconds) for subject in subjects]
+            else:
+                rows = chosen.rows if chosen else only or ()
+                results = measure(subjects, toolchain, target, rows, seconds, report)
     if as_json:
         print_json(tables.as_json(results, toolchain))
     else:

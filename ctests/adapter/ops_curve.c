@@ -158,18 +158,18 @@ static answer curve_from_triple(request *r)
     return put_curve(r, &e);
 }
 
-/* A kernel above (0, 0) leads every even step to a singular curve, which put_curve rejects. */
 static answer walk(request *r, const iso_chain *chain)
 {
     iso_curve_ac e;
     iso_xz p[2];
     iso_fp2 a;
     take_curve(r, &e);
-    if (!take_points(r, p, 2, &e) || chain->exponent == 0 ||
+    if (!take_points(r, p, 2, &e) ||
         !(chain->prime == 2 || (chain->prime > 2 && chain->prime % 2 == 1)))
         return ANSWER_REJECT;
     iso_curve_coefficient(&a, &e);
-    iso_isogeny_chain(&e, &p[1], 1, &a, &p[0], chain, NULL);
+    if (!iso_isogeny_chain(&e, &p[1], 1, &a, &p[0], chain, NULL))
+        return ANSWER_REJECT;
     return put_curve(r, &e) == ANSWER_OK ? put_points(r, &p[1], 1) : ANSWER_REJECT;
 }
 

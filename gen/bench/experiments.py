@@ -11,6 +11,7 @@ from isoproof.params.generate import make_parameters
 from isoproof.params.parameter_set import ParameterSet
 from isoproof.support.errors import InputError
 
+MODEL = "model"  # the one experiment that times no C, and has no plot
 _CREATOR = "isoproof bench"
 _ODD = "experiment/odd_isogeny/"
 _EXCHANGE = {
@@ -50,8 +51,6 @@ def is_plot(text: str) -> bool:
 
 
 def _each_field(params: ParameterSet) -> list[Subject]:
-    if params.sidh is None:
-        raise InputError(f"{params.name} has no SIDH: {params.left_out['sidh']}")
     return [
         Subject(make_parameters(params.name, extension.name), components=("sidh",))
         for extension in EXTENSIONS
@@ -113,5 +112,5 @@ EXPERIMENTS = {
 def experiment_named(name: str) -> Experiment:
     """Return an experiment; refuse an unknown name."""
     if name not in EXPERIMENTS:
-        raise InputError(f"unknown experiment {name!r}; try {' or '.join(EXPERIMENTS)}")
+        raise InputError(f"unknown experiment {name!r}; try {', '.join(EXPERIMENTS)} or {MODEL}")
     return EXPERIMENTS[name]

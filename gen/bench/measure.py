@@ -66,7 +66,7 @@ class Timings:
         """The operations by name, and after each KEM its total."""
         rows: dict[str, Row] = {}
         for name, (ours, theirs) in self.samples.items():
-            rows[name] = Row(name, quantile(ours, 0.1), self.stack[name])
+            rows[name] = Row(name, quantile(ours, 0.1), self.stack.get(name))
             if theirs:
                 ratios = [a / b for a, b in zip(ours, theirs, strict=True)]
                 low, middle, high = (quantile(ratios, q) for q in (0.25, 0.5, 0.75))

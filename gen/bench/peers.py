@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from isoproof.support.errors import InputError
@@ -19,15 +19,15 @@ class Peer:
 
     name: str
     prime: str
-    libraries: tuple[Path, ...]
-    source: str  # in ctests/bench/peers
-    macros: Mapping[str, int]
-    components: tuple[str, ...]  # of ours; none means all
+    libraries: tuple[Path, ...] = ()
+    source: str = ""  # in ctests/bench/peers
+    macros: Mapping[str, int] = field(default_factory=dict)
+    components: tuple[str, ...] = ()  # of ours; none means all
 
     @property
     def compiler(self) -> str | None:
         """The compiler that the library names as its maker."""
-        found = _COMPILER.search(_content(self.libraries[0]))
+        found = _COMPILER.search(b"".join(map(_content, self.libraries[:1])))
         if found is None:
             return None
         return f"gcc {found[1].decode()}" if found[1] else found[2].decode().replace(" version", "")
@@ -77,14 +77,14 @@ def _pqcrypto_sidh(files: Sequence[Path]) -> Iterator[Peer]:
 def _sqisign(files: Sequence[Path]) -> Iterator[Peer]:
     named = {file.stem.removeprefix("libsqisign_"): file for file in files}
     for level, prime in _SQISIGN_PRIMES.items():
-        field = [named.get(f"{part}_lvl{level}") for part in ("gf", "precomp")]
+        fields = [named.get(f"{part}_lvl{level}") for part in ("gf", "precomp")]
         curves = [named.get(f"ec_lvl{level}"), named.get("mp_generic")]
-        if not (field[0] and field[1] and b"_broadwell_fp2_mul_c0\0" in _content(field[0])):
+        if not (fields[0] and fields[1] and b"_broadwell_fp2_mul_c0\0" in _content(fields[0])):
             continue
         yield Peer(
             "SQIsign",
             prime,
-            tuple(file for file in field + curves if file),
+            tuple(file for file in fields + curves if file),
             "sqisign.c",
             {"PEER_LEVEL": level, "PEER_CURVES": int(all(curves))},
             () if all(curves) else ("field",),

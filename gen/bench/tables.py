@@ -17,7 +17,7 @@ def as_tables(results: Sequence[Timings], toolchain: Toolchain) -> str:
 
 def _table(timings: Timings) -> Table:
     params, peer, _ = timings.subject
-    title = f"{params.name} over {params.field.extension.name}, {timings.target} back end"
+    title = f"{params.name} over {params.field.extension.name}, {timings.target}"
     columns = ("operation", timings.unit, "stack bytes")
     if peer is None:
         rows = tuple((row.name, round(row.time), row.stack) for row in timings.rows.values())

@@ -3,11 +3,13 @@
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, Protocol, TypeAlias
 
+from isoproof.algebra.counting import plain
 from isoproof.algebra.ring import R
 from isoproof.curves import isogenies, xonly
 from isoproof.curves.ladders import ladder
 from isoproof.curves.strategy import Strategy, optimal_strategy
 from isoproof.curves.xonly import XZ, CurveA24, CurveAC, CurvePM
+from isoproof.support.errors import InputError
 
 
 class Step(NamedTuple):
@@ -41,6 +43,11 @@ class Walker(Protocol):
         """Return the current curve."""
 
 
+def _refuse_origin(above: bool) -> None:
+    if above:  # the formulas would give a wrong curve, and the next step would hide it
+        raise InputError("the kernel holds (0, 0), which these isogenies cannot handle")
+
+
 class Walker4:
     """Steps of degree 4."""
 
@@ -58,11 +65,14 @@ class Walker4:
         return self.double(p, 2 * times)
 
     def step(self, generator: XZ[Any], points: list[XZ[Any]]) -> list[XZ[Any]]:
+        x, z = map(plain, generator)
+        _refuse_origin(x in (z, -z))
         self.e, kernel = isogenies.isogeny4_curve(generator)
         return [isogenies.isogeny4_point(p, kernel) for p in points]
 
     def half_step(self, generator: XZ[Any], points: list[XZ[Any]]) -> list[XZ[Any]]:
         """Do a step of degree 2."""
+        _refuse_origin(generator.x == 0)
         self.e, kernel = isogenies.isogeny2_curve(generator)
         return [isogenies.isogeny2_point(p, kernel) for p in points]
 

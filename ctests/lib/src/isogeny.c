@@ -111,6 +111,7 @@ typedef struct {
     const iso_chain *chain;
     const iso_chain_observer *observer;
     size_t steps_done;
+    iso_mask valid;     /* whether the first step's generator was a proper one */
     iso_curve_a24 even; /* the current curve, if the prime is 2 */
     iso_curve_pm odd;   /* and if it is not */
     bool is_affine;     /* whether `a` is known too */
@@ -161,11 +162,30 @@ static void descend(iso_xz *p, size_t times, const walk *w)
     }
 }
 
+/* Return whether a point has order `degree`, and does not lie above (0, 0). If that holds for the
+ * first step's generator, it does for all. */
+static iso_mask is_generator(const walk *w, const iso_xz *generator, uint32_t degree)
+{
+    iso_xz low = *generator, zero;
+    if (degree == 4)
+        iso_x_dbl(&low, &low, &w->even);
+    if (degree % 2 == 0) {
+        iso_x_dbl(&zero, &low, &w->even);
+    } else {
+        zero = low;
+        descend(&zero, 1, w);
+    }
+    return ~iso_fp2_is_zero(&low.x) & ~iso_fp2_is_zero(&low.z) & ~iso_fp2_is_zero(&zero.x) &
+           iso_fp2_is_zero(&zero.z);
+}
+
 /* Do one step, and map all of the walk's points. */
 static void step(walk *w, const iso_xz *generator, uint32_t degree)
 {
     iso_sum_diff kernel;
     iso_kernel4 kernel4;
+    if (w->steps_done == 0)
+        w->valid = is_generator(w, generator, degree);
     switch (degree) {
     case 2:
         iso_isogeny2_curve(&w->even, &kernel, generator);
@@ -247,13 +267,14 @@ static void follow_strategy(walk *w, const iso_xz *generator)
     }
 }
 
-void iso_isogeny_chain(iso_curve_ac *codomain, iso_xz *points, size_t count, const iso_fp2 *a,
-                       const iso_xz *generator, const iso_chain *chain,
-                       const iso_chain_observer *observer)
+iso_mask iso_isogeny_chain(iso_curve_ac *codomain, iso_xz *points, size_t count, const iso_fp2 *a,
+                           const iso_xz *generator, const iso_chain *chain,
+                           const iso_chain_observer *observer)
 {
     const iso_curve_ac domain = {*a, iso_fp2_one};
     const iso_xz kept = *generator; /* it may be among the points */
     size_t done = 0;
+    iso_mask valid;
     do {
         const size_t size = count - done < CARRIED ? count - done : CARRIED;
         walk w = {.chain = chain,
@@ -270,5 +291,7 @@ void iso_isogeny_chain(iso_curve_ac *codomain, iso_xz *points, size_t count, con
             points[done + i] = w.points[i];
         current_curve(codomain, &w);
         done += size;
+        valid = w.valid;
     } while (done < count);
+    return valid;
 }

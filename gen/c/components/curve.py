@@ -36,9 +36,8 @@ COMPONENT = Component(
     ),
 )
 
-# Making a curve affine, in products of F_p² times limbs: the time of a GCD is nearly linear in the
-# limbs, and that of a product quadratic.
-_AFFINE_COST = 200
+# Making a curve affine, in products of F_p². An inversion takes 25 to 35 on the tuned back ends.
+_AFFINE_COST = 32
 
 
 def _weight(layout: Layout, function: Callable[..., Any]) -> int:
@@ -65,7 +64,7 @@ def _fastest(layout: Layout, prime: int, exponent: int) -> tuple[Strategy, int]:
     else:
         length, image = exponent, weight(isogenies.isogeny3_point)
         projective, affine = weight(xonly.x_tpl), weight(xonly.x_tpl_affine)
-    inversion = _AFFINE_COST * cost(layout.kernels["fp2_mul"], layout.modulus) / layout.limbs
+    inversion = _AFFINE_COST * cost(layout.kernels["fp2_mul"], layout.modulus)
     affine_from = 1 + int(inversion / (projective - affine)) if affine < projective else 0
     return optimal_strategy(length, projective, image), affine_from
 

@@ -49,10 +49,11 @@ typedef struct {
  * whose kernel has the given generator, and set its codomain. Unless `observer` is NULL, show it
  * each step. Every four points beyond the first four cost one more walk.
  *
- * Requires: the generator has order prime^exponent, and does not lie above (0, 0).
+ * Return whether the generator has order prime^exponent > 1 and does not lie above (0, 0). If not,
+ * the results are meaningless.
  */
-void iso_isogeny_chain(iso_curve_ac *codomain, iso_xz *points, size_t count, const iso_fp2 *a,
-                       const iso_xz *generator, const iso_chain *chain,
-                       const iso_chain_observer *observer);
+iso_mask iso_isogeny_chain(iso_curve_ac *codomain, iso_xz *points, size_t count, const iso_fp2 *a,
+                           const iso_xz *generator, const iso_chain *chain,
+                           const iso_chain_observer *observer);
 
 #endif
