@@ -64,7 +64,7 @@ def command(
     settings = Settings(
         None if field is None else extension_named(field),
         None if weights is None else parse_weights(weights),
-        prime,
+        prime or "",
     )
     if listing and names:
         raise InputError("--list takes no names")

@@ -47,13 +47,17 @@ class Extension:
         # For p ≡ q mod 4|D| the symbols (D/p) and (D/q) agree, so this is quick at any size.
         return _jacobi(self.discriminant, int(p) % (4 * abs(self.discriminant))) == -1
 
-    def condition(self) -> tuple[int, list[int]]:
-        """Return the least m, and the residues of the primes modulo m for which this is a field."""
-        period = 4 * abs(self.discriminant)
-        units = [r for r in range(period) if math.gcd(r, period) == 1]
-        for modulus in (m for m in range(2, period + 1) if period % m == 0):
-            residues = {r % modulus for r in units if self.applies(r)}
-            if all(self.applies(r) for r in units if r % modulus in residues):
+    def condition(self, residue: int = 0, step: int = 1) -> tuple[int, list[int]]:
+        """Return the least m, and the residues of the primes modulo m for which this is a field.
+
+        Only primes ≡ `residue` mod `step` count. Then (1, [0]) is all of them, and (1, []) none.
+        """
+        period = math.lcm(4 * self.discriminant, step)
+        units = [r for r in range(residue % step, period, step) if math.gcd(r, period) == 1]
+        good = [r for r in units if self.applies(r)]
+        for modulus in (m for m in range(1, period + 1) if period % m == 0):
+            residues = {r % modulus for r in good}
+            if sum(r % modulus in residues for r in units) == len(good):
                 break
         return modulus, sorted(residues)
 

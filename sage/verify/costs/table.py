@@ -41,7 +41,7 @@ class Settings:
 
     field: Extension | None = None  # count in F_p, by this field's programs
     weights: Counts | None = None
-    prime: str | None = None  # for the tables that take one
+    prime: str = ""  # for the tables that take one
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,7 @@ class CostTable:
     source: str
     rows: Callable[[Settings], Iterable[Row]]
     notes: tuple[str, ...] = ()
-    prime: str | None = None  # if the user may choose `Settings.prime`: its default
+    prime: str = ""  # if the user may choose `Settings.prime`: its default
     figures: Mapping[str, str] = field(default_factory=dict)  # published costs, by formula name
 
     def compute(self, settings: Settings | None = None) -> Table:

@@ -55,9 +55,10 @@ def parse_weights(text: str) -> Counts:
     return weights
 
 
-def number(value: int | Fraction) -> int | float:
-    """Return a whole number as it is, and any other to four decimals."""
-    return int(value) if value.denominator == 1 else float(round(value, 4))
+def number(value: int | Fraction, decimals: int = 4) -> int | float:
+    """Return a rounded number, as an integer if it is whole."""
+    rounded = round(Fraction(value), decimals)
+    return int(rounded) if rounded.denominator == 1 else float(rounded)
 
 
 def counts_text(counts: Counts) -> str:
