@@ -14,12 +14,26 @@ from isoproof.support.seeded import Stream
 Element: TypeAlias = Any
 
 
+def _warm_up(field: Any) -> None:
+    """Do once, without proofs, what makes Sage build F_p anew and prove p prime again.
+
+    At 2048 bits, the first division by an integer would otherwise take over a minute.
+    """
+    with cas.module("sage.structure.proof.proof").WithProof("arithmetic", False):
+        z = field.gen()
+        z.polynomial()
+        field.prime_subfield()
+        for n in (1, cas.ZZ(1)):
+            _ = z / n, n / z
+
+
 class Fp:
     """The prime field. The caller has shown p to be an odd prime; Sage is not asked to again."""
 
     def __init__(self, p: int) -> None:
         self.p = int(p)
         self.sage = cas.GF(cas.ZZ(self.p), proof=False)
+        _warm_up(self.sage)
         self.byte_length = (self.p.bit_length() + 7) // 8
         self.tally: Tally | None = None
 
@@ -64,6 +78,7 @@ class Fp2:
         self.tally: Tally | None = None
         modulus = self.base.sage["x"]([extension.c0, extension.c1, 1])
         self.sage = cas.pari_field(self.p, modulus)
+        _warm_up(self.sage)
 
     def counting(self, tally: Tally) -> "Fp2":
         """Return the same field, with elements whose arithmetic counts in `tally`."""
@@ -87,7 +102,7 @@ class Fp2:
         c0, c1 = int(c0), int(c1)
         if self.extension.c1:  # w^p = −c1 − w
             c0, c1 = -self.extension.c1 * c1, c0 - c1
-        return self(self.sage([c0 % self.p, c1 % self.p]))
+        return self(self.sage(c0) + c1 * self.sage.gen())
 
     def coordinates(self, z: Element) -> tuple[int, int]:
         """Return the coordinates of z, in [0, p)."""
