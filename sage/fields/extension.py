@@ -92,7 +92,7 @@ class Extension:
 
     @cached_property
     def formulas(self) -> dict[str, Formula]:
-        """The formulas over F_p, by operation; "c_mul" and "c_sqr" are the forms that C uses."""
+        """The formulas over F_p, by operation; C uses one "c_mul…" and one "c_sqr…"."""
         functions: dict[str, Callable[..., Any]] = {}
         for prefix, forms in (("", three_products), ("c_", interleaved)):
             if self.c1:
@@ -101,6 +101,7 @@ class Extension:
             else:
                 functions[prefix + "mul"] = forms.polynomial_product(-self.c0)
                 functions[prefix + "sqr"] = forms.polynomial_square(-self.c0)
+        functions |= interleaved.alternatives(self.c0, self.c1)
         functions |= {"conj": self.conj, "norm": self.norm, "trace": self.trace}
         functions["inverse"] = self.inverse
         return {

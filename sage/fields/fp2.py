@@ -17,12 +17,12 @@ Element: TypeAlias = Any
 def _warm_up(field: Any) -> None:
     """Do once, without proofs, what makes Sage build F_p anew and prove p prime again.
 
-    At 2048 bits, the first division by an integer would otherwise take over a minute.
+    At 2048 bits, the first division by an integer would otherwise take over a minute. Making an
+    element from a list cannot be helped in this way, so `Fp2.element` does not.
     """
     with cas.module("sage.structure.proof.proof").WithProof("arithmetic", False):
         z = field.gen()
         z.polynomial()
-        field.prime_subfield()
         for n in (1, cas.ZZ(1)):
             _ = z / n, n / z
 
