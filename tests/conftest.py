@@ -1,5 +1,6 @@
 import fcntl
 import hashlib
+import json
 import os
 import shutil
 import subprocess
@@ -38,19 +39,42 @@ def shared():
 
 
 @pytest.fixture(scope="session")
-def isoproof():
-    """Run the installed program: `isoproof("params", "p434", status=0)` gives the finished run."""
+def isoproof(tmp_path_factory):
+    """Run the program: `isoproof("params", "p434", status=0)` gives the finished run.
+
+    Any option of `subprocess.run` beyond `cwd`, `env` and `input` starts the installed script.
+    """
+    streams = tmp_path_factory.mktemp("streams")
+    script = str(Path(sys.executable).with_name("isoproof"))
+
+    def forked(arguments, cwd=".", env=None, input=""):
+        for number, text in enumerate((input, "", "")):
+            (streams / str(number)).write_text(text)
+        request = [arguments, str(Path(cwd).resolve()), dict(env or os.environ), str(streams)]
+        print(json.dumps(request), file=warm.stdin, flush=True)
+        status = int(warm.stdout.readline())
+        printed = ((streams / name).read_bytes().decode() for name in "12")
+        return subprocess.CompletedProcess(arguments, status, *printed)
 
     def run(*arguments, status=0, **options):
-        command = [str(Path(sys.executable).with_name("isoproof")), *map(str, arguments)]
-        done = subprocess.run(command, capture_output=True, text=True, **options)
+        arguments = list(map(str, arguments))
+        if options.keys() <= {"cwd", "env", "input"}:
+            done = forked(arguments, **options)
+        else:
+            done = subprocess.run([script, *arguments], capture_output=True, text=True, **options)
         assert "Traceback" not in done.stderr, done.stderr
         assert done.returncode == status, done.stdout[-2000:] + done.stderr[-2000:]
         if status == 2:
             assert len(done.stderr.splitlines()) == 1, done.stderr
         return done
 
-    return run
+    with subprocess.Popen(
+        [sys.executable, "-P", ROOT / "tests" / "warm_program.py"],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        text=True,
+    ) as warm:
+        yield run
 
 
 @pytest.fixture(scope="session")
