@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 
+from isoproof.algebra import cas
 from isoproof.fields.fp2 import Element
 from isoproof.gen.vectors.family import Context, Flag
 from isoproof.oracles.group_law import Point
@@ -54,12 +55,12 @@ class Draw:
         return [(x * factor, z * factor) for (x, z), factor in pairs]
 
     def of_order(self, a: Element, degree: int, steps: int = 1) -> Element:
-        """Return the abscissa of a point of order degree^steps on a supersingular curve or its twist.
+        """Return a point of order degree^steps on a supersingular curve or on its twist.
 
         The order must divide p + 1 or p − 1. If it is even, the point does not lie above (0, 0).
         """
         order, p = degree**steps, self.field.p
-        primes = [q for q in range(2, degree + 1) if degree % q == 0 and _is_prime(q)]
+        primes = [int(q) for q in cas.ZZ(degree).prime_divisors()]
         cofactor = (p + 1 if (p + 1) % order == 0 else p - 1) // order
         while True:
             x = multiple(a, cofactor, self.field.random(self.stream))
@@ -68,13 +69,9 @@ class Draw:
                 return x
 
 
-def _is_prime(n: int) -> bool:
-    return all(n % q for q in range(2, n))
-
-
 @lru_cache(1)
 def generic_curve(context: Context) -> Element:
-    """Return a supersingular coefficient a few steps from the starting one, which is often small."""
+    """Return a supersingular curve a few steps from the starting one, whose A is often small."""
     draw, a = Draw(context, "generic curve"), context.params.A
     for _ in range(context.count(5)):
         a, _ = isogeny(a, draw.of_order(a, 3), 3, 1, [])

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from itertools import product
 from math import isqrt
+from typing import TypeVar
 
 from isoproof.algebra import cas
 from isoproof.gen.vectors.families._limbs import (
@@ -26,6 +27,8 @@ from isoproof.gen.vectors.family import (
     valid,
 )
 from isoproof.support.seeded import Stream
+
+T = TypeVar("T")
 
 ONE_BIT = Flag(
     "OneBit",
@@ -57,6 +60,18 @@ EXPONENT = Flag(
     "The exponent is 0, short, all ones, a multiple of the group's order or longer than p. Look "
     "for a window or a length that is assumed.",
 )
+
+SMALL_FACTOR = Flag(
+    "SmallFactor",
+    "The factor is 0, ±1, a power of two or as large as 31 bits allow. Look for a product that "
+    "overflows the limbs, or for a sign that is lost.",
+)
+BATCH_ZERO = Flag(
+    "BatchZero",
+    "One of the elements is 0. In Montgomery's trick it must not turn the other inverses into 0.",
+)
+
+SMALL_FACTORS = [(0, 0), (0, 1), (1, 1), (2, 0), (5, 1), (1 << 30, 0), ((1 << 31) - 1, 1)]
 
 Operands = Iterator[tuple[tuple[int, ...], str, Flag]]
 
@@ -254,6 +269,15 @@ def fp_sqr(context: Context) -> Iterator[Case]:
     return _cases(_squares(context), lambda a: a * a, context.p)
 
 
+@operation("fp", "a:fp k:int negate:bool -> c:fp")
+def fp_mul_small(context: Context) -> Iterator[Case]:
+    """k · a for k below 2³¹, negated if asked."""
+    p, stream = context.p, context.stream("fp_mul_small")
+    for k, negate in SMALL_FACTORS:
+        for a in (stream.below(p), *(form.element(p - 1) for form in factors(context))):
+            yield valid([a, k, negate], [(-1) ** negate * k * a % p], f"k = {k}", SMALL_FACTOR)
+
+
 @operation("fp", "a:fp b:fp -> equal:bool")
 def fp_equal(context: Context) -> Iterator[Case]:
     """1 if a = b, else 0."""
@@ -284,6 +308,21 @@ def fp_inv(context: Context) -> Iterator[Case]:
             yield valid([a], [pow(a, -1, context.p)], comment, flag)
 
 
+def batches(draw: Callable[[], T], zero: T) -> Iterator[tuple[list[T], str, Flag]]:
+    """Yield three elements, with zeros in every choice of places."""
+    for kept in product((True, False), repeat=3):
+        values = [draw() if keep else zero for keep in kept]
+        yield values, f"{kept.count(False)} zeros", RANDOM if all(kept) else BATCH_ZERO
+
+
+@operation("fp", "a:fp b:fp c:fp -> u:fp v:fp w:fp")
+def fp_batch_inv(context: Context) -> Iterator[Case]:
+    """1 / a, 1 / b and 1 / c, with 0 in place of the inverse of 0."""
+    p, stream = context.p, context.stream("fp_batch_inv")
+    for values, comment, flag in batches(lambda: 1 + stream.below(p - 1), 0):
+        yield valid(values, [a and pow(a, -1, p) for a in values], comment, flag)
+
+
 @operation("fp", "a:fp -> square:bool")
 def fp_is_square(context: Context) -> Iterator[Case]:
     """1 if a is a square, as 0 is; else 0."""
@@ -310,9 +349,11 @@ OPERATIONS = [
     fp_half,
     fp_mul,
     fp_sqr,
+    fp_mul_small,
     fp_equal,
     fp_pow,
     fp_inv,
+    fp_batch_inv,
     fp_is_square,
     fp_sqrt,
 ]

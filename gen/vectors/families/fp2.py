@@ -19,6 +19,9 @@ from isoproof.gen.vectors.families.fp import (
     EXPONENT,
     NON_SQUARE,
     ONE_BIT,
+    SMALL_FACTOR,
+    SMALL_FACTORS,
+    batches,
     differing_bits,
     exponents,
 )
@@ -190,6 +193,15 @@ def fp2_sqr(context: Context) -> Iterator[Case]:
     return _cases(_squares(context), lambda a: a * a)
 
 
+@operation("fp2", "a:fp2 k:int negate:bool -> c:fp2")
+def fp2_mul_small(context: Context) -> Iterator[Case]:
+    """k · a for k below 2³¹, negated if asked."""
+    stream = context.stream("fp2_mul_small")
+    for k, negate in SMALL_FACTORS:
+        a = context.field.random(stream)
+        yield valid([a, k, negate], [(-1) ** negate * k * a], f"k = {k}", SMALL_FACTOR)
+
+
 @operation("fp2", "a:fp2 -> norm:fp")
 def fp2_norm(context: Context) -> Iterator[Case]:
     """The norm a^(p+1), in F_p."""
@@ -226,6 +238,14 @@ def fp2_inv(context: Context) -> Iterator[Case]:
     for (a,), comment, flag in _common(context, context.stream("fp2_inv"), 1, 3):
         if a:
             yield valid([a], [1 / a], comment, flag)
+
+
+@operation("fp2", "a:fp2 b:fp2 c:fp2 -> u:fp2 v:fp2 w:fp2")
+def fp2_batch_inv(context: Context) -> Iterator[Case]:
+    """1 / a, 1 / b and 1 / c, with 0 in place of the inverse of 0."""
+    field, stream = context.field, context.stream("fp2_batch_inv")
+    for values, comment, flag in batches(lambda: field.random(stream) or field(1), field(0)):
+        yield valid(values, [a and 1 / a for a in values], comment, flag)
 
 
 def _roots(context: Context, label: str) -> Iterator[tuple[Element, Element | None, str, Flag]]:
@@ -274,10 +294,12 @@ OPERATIONS = [
     fp2_conj,
     fp2_mul,
     fp2_sqr,
+    fp2_mul_small,
     fp2_norm,
     fp2_equal,
     fp2_pow,
     fp2_inv,
+    fp2_batch_inv,
     fp2_is_square,
     fp2_sqrt,
 ]

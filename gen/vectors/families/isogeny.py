@@ -52,7 +52,7 @@ def _case(
 
 
 def _odd_degrees(context: Context) -> list[int]:
-    """Return the first few odd degrees above 3 of the curve or its twist, and the last prime one."""
+    """Return the least odd degrees above 3 of the curve or its twist, and the largest prime."""
     p = context.p
     degrees = [n for n in range(5, MAX_DEGREE, 2) if 0 in ((p + 1) % n, (p - 1) % n)]
     primes = [n for n in degrees if cas.ZZ(n).is_prime()]

@@ -105,11 +105,11 @@ def sidh_keygen(context: Context) -> Iterator[Case]:
 def bad_keys(context: Context, basis: Basis, key: Key) -> Iterator[tuple[list[Element], str, Flag]]:
     """Yield triples that are no basis. Each of the first ones fails a single check."""
     draw, (curve, p, q), prime = Draw(context, "bad keys"), key, basis.prime
-    while True:  # a point whose order is prime to the basis's
+    foreign = None  # a point whose order is prime to the basis's
+    while not foreign:
         x = draw.unit()
         if y := context.field.sqrt(curve.y_squared(x)):
-            if foreign := curve.mul(basis.order, (x, y)):
-                break
+            foreign = curve.mul(basis.order, (x, y))
     for first, second, comment, flag in (
         (p, curve.mul(2 * prime - 1, p), f"Q = [{2 * prime - 1}]P", DEPENDENT),
         (curve.add(q, curve.mul(prime, p)), q, f"P becomes Q + [{prime}]P", DEPENDENT),
