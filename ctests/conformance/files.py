@@ -1,5 +1,6 @@
 """Read vector files, refusing with its place whatever would make a run mean less than it says."""
 
+import math
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
@@ -8,7 +9,6 @@ from isoproof.ctests.conformance.arithmetic import Field
 from isoproof.ctests.conformance.protocol import (
     FORMAT,
     INT,
-    LAYERS,
     RESULTS,
     TYPES,
     MalformedError,
@@ -60,7 +60,7 @@ def load(path: Path) -> list[VectorFile]:
     for file in files:
         if file.field != files[0].field:
             raise InputError(f"{files[0].name} and {file.name} are for different primes or fields")
-    return sorted(files, key=lambda file: list(LAYERS).index(file.signature.layer))
+    return sorted(files, key=lambda file: file.signature.rank)
 
 
 def _json_files(folder: Path) -> list[Path]:
@@ -122,6 +122,8 @@ def _field(parameters: dict[str, Any]) -> Field:
     modulus, basis = _array(described, "modulus", int), _member(described, "basis", str)
     if len(modulus) != 2 or basis not in ("polynomial", "normal"):
         raise MalformedError('a field has a modulus [c0, c1] and a "polynomial" or "normal" basis')
+    if basis == "normal" and math.gcd(modulus[1], p) > 1:
+        raise MalformedError("a modulus with c1 = 0 gives no normal basis")
     return Field(p, modulus[0] % p, modulus[1] % p, basis)
 
 

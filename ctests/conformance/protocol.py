@@ -28,6 +28,11 @@ LAYERS = {
     "kem": "key encapsulation",
     "csidh": "CSIDH",
 }
+# Others of their layer rest on these, so a failure among these is the one to show.
+_PRIMITIVES = [
+    f"{field}_{name}" for field in ("fp", "fp2") for name in ("add", "sub", "mul", "sqr")
+]
+_PRIMITIVES += ["xdbl", "xadd"]
 MATCHES = {
     "exact": "Results must be equal; `xz` and `curve` values may be any projective representative.",
     "sign": "The results may all be negated.",
@@ -174,6 +179,11 @@ class Signature(NamedTuple):
     arguments: Mapping[str, Type]
     results: Mapping[str, Type]
     match: str
+
+    @property
+    def rank(self) -> tuple[int, int]:
+        """A key that sorts operations from the lowest."""
+        return list(LAYERS).index(self.layer), [*_PRIMITIVES, self.name].index(self.name)
 
     def problem(self) -> str | None:
         """Return why this signature is unusable, if it is."""

@@ -99,10 +99,8 @@ class Report:
         return self.problem() is None
 
     def first_failure(self) -> Failure | None:
-        """Return the smallest failure of the lowest layer that has one."""
-        smallest = [failure for outcome in self.outcomes if (failure := outcome.smallest())]
-        lowest = [failure for failure in smallest if failure.layer == smallest[0].layer]
-        return min(lowest, key=lambda failure: len(failure.request), default=self.breach)
+        """Return the smallest failure of the lowest operation that has one."""
+        return next(filter(None, map(Outcome.smallest, self.outcomes)), self.breach)
 
     def problem(self) -> str | None:
         """Return why the run failed, on one line."""

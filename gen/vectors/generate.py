@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any
 
-from isoproof.ctests.conformance.protocol import FORMAT, FP2, LAYERS, Bytes, Number, Type
+from isoproof.ctests.conformance.protocol import FORMAT, FP2, Bytes, Number, Type
 from isoproof.ctests.conformance.selection import select
 from isoproof.fields.fp2 import Fp2
 from isoproof.gen.vectors.family import Case, Context, Flag, Operation
@@ -21,7 +21,7 @@ def operations() -> list[Operation]:
     """Return every operation, from the lowest layer."""
     families = plugins("isoproof.gen.vectors.families", "OPERATIONS")
     found = [operation for family in families for operation in family]
-    return sorted(found, key=lambda operation: list(LAYERS).index(operation.signature.layer))
+    return sorted(found, key=lambda operation: operation.signature.rank)
 
 
 def vector_files(

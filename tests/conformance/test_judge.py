@@ -1,0 +1,65 @@
+"""The judge accepts every right answer and no other, by exhaustion over small fields."""
+
+from itertools import product
+
+import pytest
+
+from isoproof.algebra import cas
+from isoproof.ctests.conformance.arithmetic import Field
+from isoproof.ctests.conformance.judge import difference
+from isoproof.ctests.conformance.protocol import CURVE, FP2, XZ, Signature
+from isoproof.fields.extension import EXTENSIONS, extension_named
+from isoproof.fields.fp2 import Fp2
+from isoproof.support.seeded import Stream
+
+ISOGENY = Signature("f", "isogeny", {}, {"E": CURVE, "P": XZ}, "isomorphism")
+
+
+def plain(field):
+    e = field.extension
+    return Field(field.p, e.c0 % field.p, e.c1 % field.p, e.basis)
+
+
+@pytest.mark.parametrize("extension", EXTENSIONS, ids=lambda e: e.name)
+def test_products_agree_with_sage(extension):
+    p = next(int(p) for p in cas.prime_range(1000, 2000) if extension.applies(p))
+    field, stream = Fp2(p, extension), Stream("judge")
+    values = [field.random(stream) for _ in range(3)]
+    product_ = plain(field).mul(*map(field.coordinates, values))
+    assert product_ == field.coordinates(values[0] * values[1] * values[2])
+
+
+def test_both_roots_and_all_representatives_and_nothing_else():
+    field = Field(7, 1, 0, "polynomial")
+    elements = list(product(range(7), repeat=2))
+    root = Signature("f", "fp2", {}, {"root": FP2}, "sign")
+    assert [z for z in elements if not difference(field, root, [(2, 1)], [z])] == [(2, 1), (5, 6)]
+    point = Signature("f", "xonly", {}, {"P": XZ}, "exact")
+    for expected in (((2, 1), (1, 0)), ((1, 0), (0, 0)), ((0, 0), (1, 0))):
+        right = {tuple(field.mul(c, z) for c in expected) for z in elements[1:]}
+        given = product(elements, repeat=2)
+        assert {g for g in given if not difference(field, point, [expected], [g])} == right
+
+
+@pytest.mark.parametrize(("p", "name"), [(7, "OEF_x2+1"), (7, "EFN_x2-x-1")])
+@pytest.mark.parametrize("square_of_a", [0, 3, 1, 2])  # j = 1728, j = 0 and two more
+def test_exactly_the_isomorphic_answers_pass(p, name, square_of_a):
+    """The maps are x ↦ (x − r) / s, where r is a root of the cubic f and s² = f′(r)."""
+    field = Fp2(p, extension_named(name))
+    a, unit = field.sqrt(field(square_of_a)), field.element(2, 3)
+    elements = [field.element(*pair) for pair in product(range(p), repeat=2)]
+    roots = [r for r in elements if r * (r * (r + a) + 1) == 0]
+    maps = [(r, s) for r in roots for s in elements if s**2 == 3 * r**2 + 2 * a * r + 1]
+
+    def ratios(*values):
+        pairs = [(unit, 0 * unit) if v is None else (v * unit, unit) for v in values]
+        return [tuple(map(field.coordinates, pair)) for pair in pairs]
+
+    answers = {(b, y): ratios(b, y) for b, y in product([*elements, None], repeat=2)}
+    for x in (field.element(1, 3), field(0), None):
+        right = {((a + 3 * r) / s, x if x is None else (x - r) / s) for r, s in maps}
+        expected = ratios(a, x)
+        judged = {
+            k for k, v in answers.items() if not difference(plain(field), ISOGENY, expected, v)
+        }
+        assert judged == right

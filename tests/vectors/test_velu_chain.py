@@ -1,0 +1,35 @@
+"""The oracle of the isogeny vectors, against Sage's own isogenies."""
+
+import pytest
+
+from isoproof.gen.vectors.families._curves import Draw, generic_curve
+from isoproof.gen.vectors.family import Context
+from isoproof.oracles.group_law import Montgomery
+from isoproof.oracles.velu_chain import invariant, isogeny, multiple
+from isoproof.params.generate import make_parameters
+
+
+@pytest.mark.parametrize(
+    ("degree", "steps", "above_origin"),
+    [(2, 1, False), (4, 1, False), (2, 5, False), (3, 3, False), (15, 1, False), (2, 3, True)],
+)
+def test_codomain_and_images_are_sage_s_up_to_isomorphism(degree, steps, above_origin):
+    context = Context(make_parameters("2^5*3^3*5*3-1"))
+    draw, field, a = Draw(context, "test"), context.field, generic_curve(context)
+    kernel = draw.of_order(a, degree, steps)
+    if above_origin:
+        a, basis = context.params.A, next(b for b in context.params.bases if b.prime == 2)
+        kernel = multiple(a, basis.order // 2**steps, basis.Q[0])
+    curve = Montgomery(a, context.params.B)
+    points = [curve.sage.lift_x(curve.b * x) for x in (draw.of_order(a, 3, 3), draw.of_order(a, 5))]
+    theirs = curve.sage.isogeny(curve.sage.lift_x(curve.b * kernel), algorithm="factored")
+    assert theirs.degree() == degree**steps
+
+    xs = [curve.from_sage(point)[0] for point in points]
+    codomain, images = isogeny(a, kernel, degree, steps, xs)
+    assert invariant(codomain) == theirs.codomain().j_invariant()
+    model = Montgomery(codomain, field(1))
+    assert any(
+        images == [(image := model.from_sage(iso(theirs(point)))) and image[0] for point in points]
+        for iso in theirs.codomain().isomorphisms(model.sage)
+    )
