@@ -117,7 +117,7 @@ def isogeny_chain(context: Context) -> Iterator[Case]:
             yield _case(draw, full, params.A, basis.P[0], basis.Q[0], f"{name}, K = P", NORMALISED)
             inside = velu_chain.multiple(a, prime + 1, kernel)
             yield _case(draw, full, a, kernel, inside, name, IN_KERNEL)
-        for steps in sorted({min(3, longest)} if prime == 2 else ()):
+        for steps in sorted({min(3, longest), min(4, longest)} if prime == 2 else ()):
             above = velu_chain.multiple(params.A, 2 ** (longest - steps), basis.Q[0])
             comment = f"degree 2^{steps}"
             yield _case(draw, (2, steps), params.A, above, draw.unit(), comment, ABOVE_ORIGIN)
