@@ -9,6 +9,11 @@ from isoproof.cli.common import Field, Json, Timeout, note, print_json, time_lim
 from isoproof.support.errors import InputError
 from isoproof.support.reading import read_json
 
+BasisRule = Annotated[
+    Literal["seeded", "sike", "sqisign2"] | None,
+    typer.Option(help="How bases are chosen; by default a preset's own rule, else seeded."),
+]
+
 
 def command(
     prime: Annotated[
@@ -29,10 +34,7 @@ def command(
             metavar="A", help="Your own Montgomery coefficient: 6, '3+2*i' or two coordinates 3,2."
         ),
     ] = None,
-    basis_rule: Annotated[
-        Literal["seeded", "sike", "sqisign2"] | None,
-        typer.Option(help="How bases are chosen; by default a preset's own rule, else seeded."),
-    ] = None,
+    basis_rule: BasisRule = None,
     from_ecgen: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="Take the prime and the curve from ecgen's JSON."),

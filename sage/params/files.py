@@ -17,16 +17,21 @@ from isoproof.support.reading import read_json
 __all__ = ["load", "parameter_file", "to_json", "to_text"]
 
 
-def load(prime: str | int | Path, field: str | None = None) -> ParameterSet:
+def load(
+    prime: str | int | Path, field: str | None = None, basis_rule: str | None = None
+) -> ParameterSet:
     """Return the set of a preset, an expression or a parameter file, which is checked in full."""
     path = parameter_file(prime)
     if path is None:
-        return make_parameters(prime, field)
+        return make_parameters(prime, field, basis_rule=basis_rule)
     params = Reader(read_json(path), str(path)).read()
-    if field is not None and extension_named(field) != params.field.extension:
-        raise InputError(
-            f"{path} is over {params.field.extension.name}; for {field}, make a new parameter file"
-        )
+    choices = (
+        ("field", params.field.extension.name, field and extension_named(field).name),
+        ("basis rule", params.basis_rule, basis_rule),
+    )
+    for what, stated, wanted in choices:
+        if wanted not in (None, stated):
+            raise InputError(f"{path} has the {what} {stated}; for {wanted}, make a new file")
     return params
 
 

@@ -25,7 +25,6 @@ BASIS_RULES = ("seeded", *SCHEME_RULES)
 _WEIGHTS = {Unit.MUL: 10, Unit.SQR: 8, Unit.ADD: 1, Unit.SHIFT: 1}
 
 
-@functools.lru_cache(maxsize=64)
 def make_parameters(
     prime: str | int,
     field: str | None = None,
@@ -47,8 +46,21 @@ def make_parameters(
     if basis_rule is not None and basis_rule not in BASIS_RULES:
         raise InputError(f"unknown basis rule {basis_rule!r}; try {', '.join(BASIS_RULES)}")
     named = read_prime(prime)
-    p = named.p
-    fp2 = Fp2(p, cheapest_extension(p) if field is None else extension_named(field))
+    extension = cheapest_extension(named.p) if field is None else extension_named(field)
+    return _make(named, extension, torsion, curve, basis_rule, ecpp, model)
+
+
+@functools.lru_cache(maxsize=64)
+def _make(
+    named: NamedPrime,
+    extension: Extension,
+    torsion: str | None,
+    curve: str | int | tuple[int, int] | None,
+    basis_rule: str | None,
+    ecpp: bool,
+    model: PrimeModel | None,
+) -> ParameterSet:
+    p, fp2 = named.p, Fp2(named.p, extension)
     default_sign = 1 if basis_rule in SCHEME_RULES else smoother_sign(p)
     sign = TORSIONS[torsion] if torsion else default_sign
 

@@ -59,6 +59,7 @@ def is_sike_prime(p: int) -> bool:
     return any(name in SIKE_PRESETS for name in presets_of(p))
 
 
+@functools.lru_cache(maxsize=64)
 def read_prime(prime: str | int) -> NamedPrime:
     """Return the prime that a preset, an expression or an integer gives; refuse all else."""
     if not isinstance(prime, str):

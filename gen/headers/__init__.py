@@ -1,0 +1,1 @@
+"""A parameter set's constants in a user's own limb layout and language."""
