@@ -19,7 +19,8 @@ from typing import NamedTuple
 
 from isoproof.algebra.formula import formula
 from isoproof.algebra.ring import R, constant, half
-from isoproof.curves.xonly import XZ, Ratio, double_affine, point, x_add, x_dbl_affine
+from isoproof.curves.isogenies import criss_cross, sum_diff
+from isoproof.curves.xonly import XZ, Ratio, point, x_add, x_dbl_add_unit, x_dbl_affine
 from isoproof.fields.fp2 import Element
 from isoproof.pairings.cyclotomic import inverses
 from isoproof.pairings.steps import strip
@@ -27,22 +28,11 @@ from isoproof.pairings.steps import strip
 ROBERT = "Robert, Fast pairings via biextensions and cubical arithmetic"
 
 
-def _add(plus: R, minus: R, q: XZ[R], x_diff: R) -> XZ[R]:
-    u, v = minus * (q.x + q.z), plus * (q.x - q.z)
-    return XZ((u + v) ** 2, x_diff * (u - v) ** 2)
-
-
 @formula(ROBERT)
 def cubical_add(p: XZ[R], q: XZ[R], x_diff: R) -> XZ[R]:
     """Return the pair above P + Q, if (1/4, 1/(4·x_diff)) is the one above P − Q."""
-    return _add(p.x + p.z, p.x - p.z, q, x_diff)
-
-
-@formula(ROBERT)
-def cubical_dbl_add(p: XZ[R], q: XZ[R], x_diff: R, a24: R) -> tuple[XZ[R], XZ[R]]:
-    """Return the pairs above [2]P and P + Q, for a24 = (A + 2) / 4."""
-    plus, minus = p.x + p.z, p.x - p.z
-    return double_affine(plus, minus, a24), _add(plus, minus, q, x_diff)
+    u, v = criss_cross(sum_diff(q), sum_diff(p))
+    return XZ(u**2, x_diff * v**2)
 
 
 @formula(ROBERT)
@@ -92,10 +82,10 @@ def _odd_ladder(
     for bit in bin(m)[2:]:
         if bit == "1":
             shifted = [cubical_add(high, s, x) for s, x in zip(shifted, x_sums, strict=True)]
-            high, low = cubical_dbl_add(high, low, x_p, a24)
+            high, low = x_dbl_add_unit(high, low, x_p, a24)
         else:
             shifted = [cubical_add(low, s, q.x) for s, q in zip(shifted, qs, strict=True)]
-            low, high = cubical_dbl_add(low, high, x_p, a24)
+            low, high = x_dbl_add_unit(low, high, x_p, a24)
     return low, shifted
 
 
@@ -113,7 +103,7 @@ def ladder(
         t, shifted = point(x_p), [cubical_start(x_p, q.diff) for q in qs]
     for _ in range(doublings):
         others = [cubical_add(t, s, q.x) for s, q in zip(shifted[1:], qs[1:], strict=True)]
-        t, first = cubical_dbl_add(t, shifted[0], qs[0].x, a24)
+        t, first = x_dbl_add_unit(t, shifted[0], qs[0].x, a24)
         shifted = [first, *others]
     values = [cubical_value(t, s, q.x) for s, q in zip(shifted, qs, strict=True)]
     return t, values if t.z else [Ratio(-value.num, value.den) for value in values]

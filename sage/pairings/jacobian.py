@@ -89,6 +89,13 @@ class Doubled(NamedTuple, Generic[R]):
     eight_yyyy: R
 
 
+@formula(f"{CAI}, Section 2")
+def jacobian_scale(p: Affine[R], z: R) -> Affine[R]:
+    """Return the X and Y that P has with the given Z."""
+    zz = z**2
+    return Affine(p.x * zz, p.y * (zz * z))
+
+
 def double_xy(x: R, y: R, t: R) -> Doubled[R]:
     """Return what all doublings share, from X, Y and t = aZ⁴. The new Z is 2YZ."""
     xx, yy = x**2, y**2

@@ -11,7 +11,7 @@ from isoproof.curves.xonly import Ratio
 from isoproof.fields.fp2 import Element, Fp2
 from isoproof.pairings import steps
 from isoproof.pairings.curve import Affine
-from isoproof.pairings.jacobian import Jacobian, Modified
+from isoproof.pairings.jacobian import Jacobian, Modified, jacobian_scale
 from isoproof.pairings.lines import last_dbl_value, last_tpl_value
 from isoproof.pairings.steps import Coordinates, Projective, Step
 
@@ -52,8 +52,7 @@ def walk(
     elif not r.z:
         closes = None
     elif n % 2:  # Equation 7, with its signs exchanged, and on both coordinates.
-        zz = r.z**2
-        closes = r.x == p.x * zz and r.y == -steps.last_digit(n) * p.y * (zz * r.z)
+        closes = jacobian_scale(p, r.z) == (r.x, -steps.last_digit(n) * r.y)
     else:
         closes = not r.y
     return Walk(n, p, lines, r, closes)

@@ -36,10 +36,10 @@ class Coordinates(Enum):
 
     def lift(self, p: Affine[R], z: R, a: R) -> Projective[R]:
         """Return P with the given Z."""
-        zz = z**2
+        x, y = jacobian.jacobian_scale(p, z)
         if self is Coordinates.JACOBIAN:
-            return Jacobian(p.x * zz, p.y * zz * z, z, zz)
-        return Modified(p.x * zz, p.y * zz * z, z, a * zz**2)
+            return Jacobian(x, y, z, z**2)
+        return Modified(x, y, z, a * z**4)
 
 
 _JACOBIAN: dict[Step, Callable[..., Any]] = {

@@ -13,12 +13,11 @@ from isoproof.algebra.counting import Tally
 from isoproof.algebra.formula import formula
 from isoproof.algebra.ring import Kind, Pair, R, constant, half
 from isoproof.curves.ladders import ladder
-from isoproof.curves.xonly import XZ, CurveA24, Ratio
+from isoproof.curves.xonly import XZ, CurveA24, Ratio, x_dbl_add_unit
 from isoproof.fields import interleaved
 from isoproof.fields.fp2 import Element, Fp2
 from isoproof.pairings import miller
 from isoproof.pairings.complete import affine_sum
-from isoproof.pairings.cubical import cubical_dbl_add
 from isoproof.pairings.curve import (
     Affine,
     CurveAB,
@@ -123,9 +122,9 @@ def affine_ladder(k: int, x: R, a24: R) -> tuple[XZ[R], XZ[R]]:
     low, high = XZ(constant(1, x), constant(0, x)), XZ(x, constant(1, x))
     for bit in bin(k)[2:]:
         if bit == "1":
-            high, low = cubical_dbl_add(high, low, x, a24)
+            high, low = x_dbl_add_unit(high, low, x, a24)
         else:
-            low, high = cubical_dbl_add(low, high, x, a24)
+            low, high = x_dbl_add_unit(low, high, x, a24)
     return low, high
 
 

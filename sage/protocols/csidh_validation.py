@@ -56,8 +56,8 @@ def pairing_test(curve: CsidhCurve) -> bool:
 def point_order_test(curve: CsidhCurve) -> bool:
     """Return whether the curve is supersingular, by the orders of x = 2, 3, … on it or its twist.
 
-    These have p + 1 ∓ t points, so a prime of p + 1 divides both numbers or neither. The search ends:
-    unless t = 0, one of the two groups has an exponent that does not divide p + 1.
+    These have p + 1 ∓ t points, so a prime of p + 1 divides both numbers or neither. The search
+    ends: unless t = 0, one of the two groups has an exponent that does not divide p + 1.
     """
     setting, known = curve.setting, set[int]()
     for x in itertools.count(2):
