@@ -123,8 +123,8 @@ def _join_digits(text: str) -> str:
     compact = re.sub("[ _]", "", text)
     if re.fullmatch("[0-9a-fA-F]{16,}", compact) and not compact.isdigit():
         return f"0x{compact}"
-    if re.fullmatch("0[xX][0-9a-fA-F]+", compact):
-        return compact
+    if re.fullmatch("0[xX][0-9a-fA-F]+|[0-9]{1,3}(,[0-9]{3})+", compact):
+        return compact.replace(",", "")
 
     def join(match: re.Match[str]) -> str:
         if match["exponent"] or " " not in match["digits"]:

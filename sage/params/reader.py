@@ -19,6 +19,7 @@ from isoproof.params.parameter_set import Basis, ParameterSet
 from isoproof.params.presets import (
     NamedPrime,
     default_prefix,
+    is_sike_prime,
     preset_named,
     read_prime,
     require_prime,
@@ -169,12 +170,18 @@ class Reader:
         return list(bases.values())
 
     def _rule(self, group: Group, bases: list[Basis]) -> str:
-        rule: str = self.document.get("basis_rule", "custom")
+        """Check the stated rule; where none is stated, recognise SIKE's bases."""
+        stated: str | None = self.document.get("basis_rule")
+        rule = stated or (
+            "sike" if is_sike_prime(group.field.p) and group.suits("sike") else "custom"
+        )
         if rule != "custom":
             with self._at("basis_rule"):
                 pairs = rule_bases(group, rule)
             for basis in bases:
                 if pairs[basis.prime] != (basis.P, basis.Q):
+                    if not stated:
+                        return "custom"
                     problem = (
                         f'{rule} gives another basis than {basis.name}; say "custom" to keep it'
                     )

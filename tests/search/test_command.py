@@ -1,0 +1,129 @@
+"""The command as a process: its output, and being stopped, killed or spread over a cluster."""
+
+import json
+import os
+import signal
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+
+FORM = "2^216*3^137*f+1"
+LONG = ["primes", FORM, "--range", "f=1..100000"]
+
+
+@pytest.fixture(scope="module")
+def uninterrupted(isoproof):
+    return isoproof(*LONG).stdout
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+@contextmanager
+def started(*arguments):
+    command = [Path(sys.executable).with_name("isoproof"), *map(str, arguments)]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen(command, start_new_session=True, **pipes) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+def progress_in(file):
+    return int(json.loads(file.read_text())["done"], 16) if file.exists() else 0
+
+
+def test_p441_comes_first(isoproof):
+    options = ["--range", "f=1..1000", "--field", "EFN_x2-x-1", "--json"]
+    result = json.loads(isoproof("primes", FORM, *options).stdout)
+    first = result["primes"][0]
+    assert (int(first["p"], 16), first["presets"]) == (2**216 * 3**137 * 139 + 1, ["p441+"])
+    assert [prime["values"]["f"] for prime in result["primes"][:3]] == [139, 444, 614]
+    assert {prime["primality"]["method"] for prime in result["primes"]} == {"N-1"}
+    assert result["complete"]
+
+
+def test_bad_input(isoproof, tmp_path):
+    (tmp_path / "file").touch()
+    for arguments, cause in (
+        ([FORM, "--range", "f=9..1"], "is empty"),
+        ([FORM, "--range", "g=1..9"], "unknown variable 'f'"),
+        (["9^9^9*f", "--range", "f=1..9"], "16,384 bits"),
+        ([FORM, "--range", "f=1..9", "--checkpoint", tmp_path / "file" / "state"], "cannot write"),
+    ):
+        assert cause in isoproof("primes", *arguments, status=2).stderr
+
+
+def test_a_timeout_prints_what_was_found(isoproof):
+    run = isoproof(
+        "primes", "2^64*f+1", "--range", "f=1..10^30", "--timeout", 0.2, "--json", status=3
+    )
+    assert json.loads(run.stdout)["complete"] is False
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
+def test_a_stopped_search_resumes(isoproof, tmp_path, stop):
+    file = tmp_path / "state.json"
+    endless = ["primes", FORM, "--range", "f=1..10^7", "--checkpoint", file]
+    with started(*endless, "--jobs", 1) as process:
+        wait_for(lambda: progress_in(file))
+        # Ctrl-C reaches the whole group; a kill reaches the parent alone.
+        (os.killpg if stop == signal.SIGINT else os.kill)(process.pid, stop)
+        printed, remarks = process.communicate(timeout=60)  # so no worker holds the pipes open
+    assert (printed, "Traceback" in remarks) == ("", False)
+    assert process.returncode == (130 if stop == signal.SIGINT else -stop)
+    limit = ["--limit", len(json.loads(file.read_text())["primes"]) + 50]
+    resumed = isoproof(*endless, *limit, "--jobs", 2)
+    assert "resuming" in resumed.stderr
+    assert resumed.stdout == isoproof(*endless[:-2], *limit).stdout
+
+
+@pytest.fixture
+def cluster():
+    distributed = pytest.importorskip("distributed")
+    options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": 50}
+    with distributed.LocalCluster(n_workers=2, threads_per_worker=1, **options) as local:
+        yield local
+
+
+def test_a_cluster_that_loses_a_worker(cluster, uninterrupted):
+    scheduler = cluster.scheduler
+    with started(*LONG, "--scheduler", cluster.scheduler_address) as process:
+        busy = lambda: [w for w in list(scheduler.workers.values()) if w.processing]  # noqa: E731
+        wait_for(busy)
+        lost = busy()[0]
+        os.kill(lost.pid, signal.SIGKILL)
+        printed, remarks = process.communicate(timeout=120)
+    assert lost.address not in scheduler.workers
+    assert (process.returncode, remarks, printed) == (0, "", uninterrupted)
+
+
+@pytest.mark.slow
+def test_a_lost_scheduler_leaves_a_checkpoint(cluster, tmp_path):
+    file = tmp_path / "state.json"
+    endless = ["primes", FORM, "--range", "f=1..10^9", "--checkpoint", file]
+    with started(*endless, "--scheduler", cluster.scheduler_address) as process:
+        wait_for(lambda: progress_in(file))
+        cluster.sync(cluster.scheduler.close)
+        _, remarks = process.communicate(timeout=120)
+    assert process.returncode == 1
+    assert "Traceback" not in remarks and "scheduler was lost" in remarks
+
+
+@pytest.mark.slow
+def test_an_absent_scheduler(isoproof):
+    pytest.importorskip("distributed")
+    with socket.socket() as deaf:  # bound, so that the port is ours, but not listening
+        deaf.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{deaf.getsockname()[1]}"
+        assert "cannot reach" in isoproof(*LONG, "--scheduler", address, status=2).stderr
