@@ -20,9 +20,10 @@ FIELD_SOURCES = (
 def division_steps(bits: int) -> int:
     """Return a number of half-delta division steps that finds any GCD of integers of this size.
 
-    The bound is that of Wuille, Maxwell and O'Connor's safegcd-bounds.
+    The bound is proved in HOL Light for every size: Bernstein et al., Accelerating and verifying
+    constant-time modular inversion, Theorem 1.
     """
-    return (45907 * bits + 30179) // 19929 + 1
+    return -(-(9437 * bits + 1) // 4096)
 
 
 def _two_adicity(n: int) -> int:

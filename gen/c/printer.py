@@ -268,17 +268,17 @@ def print_standalone(program: Program, name: str) -> str:
             declared.add(arguments[0])
             lines.append(f"{declaration}{types[kind]}_{operation}({', '.join(arguments)});")
     kinds = [types[program.kind(node)] for _, node in program.outputs]
-    for kind, (_, node) in zip(kinds, program.outputs, strict=True):
+    for _, node in program.outputs:
         if places[node] in inputs:  # saved first, since an output may alias it
             saved, places[node] = places[node], next(fresh)
-            lines.append(f"{kind} {_object(places[node])} = *{saved};")
+            lines.append(f"{types[program.kind(node)]} {_object(places[node])} = *{saved};")
     for output, (_, node) in zip(outputs, program.outputs, strict=True):
         lines.append(f"*{output} = {_object(places[node])};")
 
     read = {arg for step in program.steps for arg in step.args} | {n for _, n in program.outputs}
     lines += [f"(void){given};" for node, given in enumerate(inputs) if node not in read]
 
-    pointers = [f"{kind} *{output}" for kind, output in zip(kinds, outputs, strict=True)]
+    pointers = [f"{field} *{output}" for field, output in zip(kinds, outputs, strict=True)]
     pointers += [f"const {types[i.kind]} *{n}" for i, n in zip(program.inputs, inputs, strict=True)]
     opening = f"void {_identifier(name)}("
     prototype = _wrapped(f"{opening}{', '.join(pointers)})", len(opening))

@@ -1,12 +1,17 @@
 """The field's C functions against Python integers, on every back end."""
 
+import itertools
 import random
+import subprocess
 
 import pytest
 from kernels.rig import Element, Function, Rig, edge_value, random_field
 
 from isoproof.fields.extension import extension_named
-from isoproof.gen.c.layout import TARGETS, layout_for
+from isoproof.gen.c.field_files import division_steps
+from isoproof.gen.c.kernels.catalogue import TYPES
+from isoproof.gen.c.layout import TARGETS, host_target, layout_for
+from isoproof.support.errors import InputError
 
 P434 = 2**216 * 3**137 - 1
 FIELDS = {
@@ -79,13 +84,16 @@ def check_arithmetic(rig, limits, rng, cases):
         assert max(results) <= limits[function][1], (function.name, values)
 
 
-def check_roots(rig, degree, root, test, rng, cases):
-    layout = rig.layout
-    limit = layout.modulus.stored_limit
-    samples = [
-        [edge_value(rng, layout.modulus, limit) for _ in range(degree)] for _ in range(cases)
-    ]
-    samples += [Element(layout, k).raw(degree) for k in (0, 1, -1, 2, 3, 5, 7, -7)]
+def root_functions(degree):
+    field = TYPES[degree]
+    return (
+        Function(f"iso_{field}_sqrt", (degree,), (degree,), True),
+        Function(f"iso_{field}_is_square", (), (degree,), True),
+    )
+
+
+def check_roots(rig, degree, samples):
+    layout, (root, test) = rig.layout, root_functions(degree)
     requests = [(function, values, {0: 0}) for values in samples for function in (root, test)]
     answers = iter(rig.run(requests))
     for values, (results, found), (_, symbol) in zip(samples, answers, answers, strict=True):
@@ -96,23 +104,22 @@ def check_roots(rig, degree, root, test, rng, cases):
 
 
 def check_field(folder, layout, cases=60, cflags=("-O0",)):
-    stored, limits, roots = layout.modulus.stored_limit, {}, {}
+    stored, limits = layout.modulus.stored_limit, {}
     for routine in layout.kernels.values():
         output, *inputs = (degree for _, degree in routine.parameters)
         function = Function(routine.name, (output,), tuple(inputs))
         limits[function] = routine.input_limit, routine.output_limit
         assert routine.input_limit >= stored >= routine.output_limit
-    for degree, field in ((1, "fp"), (2, "fp2")):
+    for degree, field in TYPES.items():
         limits[Function(f"iso_{field}_inv", (degree,), (degree,))] = stored, stored
-        roots[degree] = (
-            Function(f"iso_{field}_sqrt", (degree,), (degree,), True),
-            Function(f"iso_{field}_is_square", (), (degree,), True),
-        )
-    rig = Rig(folder, layout, [*limits, *roots[1], *roots[2]], cflags=cflags)
+    rig = Rig(folder, layout, [*limits, *root_functions(1), *root_functions(2)], cflags=cflags)
     rng = random.Random(layout.p)
     check_arithmetic(rig, limits, rng, cases)
-    for degree, functions in roots.items():
-        check_roots(rig, degree, *functions, rng, cases // 6)
+    for degree in TYPES:
+        samples = [Element(layout, k).raw(degree) for k in (0, 1, -1, 2, 3, 5, 7, -7)]
+        for _ in range(cases // 6):
+            samples.append([edge_value(rng, layout.modulus, stored) for _ in range(degree)])
+        check_roots(rig, degree, samples)
 
 
 @pytest.mark.parametrize("target", TARGETS)
@@ -138,3 +145,50 @@ def test_carry_edges_of_more_primes(tmp_path, name, target):
 )
 def test_random_primes_of_8_to_600_bits(tmp_path, seed):
     check_field(tmp_path, layout_for(*random_field(seed), TARGETS[seed % len(TARGETS)]))
+
+
+@pytest.mark.parametrize(
+    ("p", "field"), [(17, "OEF_x2-3"), (23, "AOPF_x2+x+1"), (13, "EFN_x2-x-1")]
+)
+def test_roots_of_every_representation_in_a_small_field(tmp_path, p, field):
+    layout = layout_for(p, extension_named(field), host_target())
+    rig = Rig(tmp_path, layout, [*root_functions(1), *root_functions(2)])
+    for degree in TYPES:
+        check_roots(rig, degree, list(itertools.product(range(2 * p), repeat=degree)))
+
+
+def test_division_steps_suffice_for_all_small_integers():
+    def steps(f, g):
+        twice_delta, count = 1, 0
+        while g:
+            if twice_delta > 0 and g & 1:
+                twice_delta, f, g = -twice_delta, g, -f
+            twice_delta, g, count = twice_delta + 2, (g + (g & 1) * f) // 2, count + 1
+        return count
+
+    for bits in range(3, 9):
+        most = max(steps(f, g) for f in range(1, 1 << bits, 2) for g in range(f))
+        assert division_steps(bits) - 4 <= most <= division_steps(bits)
+
+
+def test_a_program_built_for_adx_says_so_on_an_older_cpu(tmp_path, tool):
+    layout = layout_for(431, extension_named("OEF_x2+1"), "x86-64-adx")
+    command = [
+        tool("qemu-x86_64"),
+        "-cpu",
+        "Nehalem",
+        Rig(tmp_path, layout, root_functions(1)).program,
+    ]
+    done = subprocess.run(command, input="", capture_output=True, text=True)
+    assert done.returncode == 2
+    assert "BMI2 and ADX, which this CPU lacks" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("p", "target", "message"),
+    [(431, "riscv", "unknown target 'riscv'"), (2**4253 - 1, "portable", "4096 bits, not 4253")],
+    ids=["target", "size"],
+)
+def test_refusals(p, target, message):
+    with pytest.raises(InputError, match=message):
+        layout_for(p, extension_named("OEF_x2+1"), target)
