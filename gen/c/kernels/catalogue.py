@@ -9,7 +9,6 @@ from typing import Any
 from isoproof.algebra.program import Program
 from isoproof.algebra.ring import Pair, half
 from isoproof.fields.extension import Extension
-from isoproof.fields.interleaved import alternatives
 from isoproof.gen.c.kernels.compile import Signature, compile_kernel, record, signature
 from isoproof.gen.c.kernels.routine import (
     Difference,
@@ -94,9 +93,8 @@ def field_kernels(modulus: Modulus, extension: Extension) -> dict[str, Routine]:
         kernels[name] = _best(kernel, [record(kernel, form) for form in forms], modulus)
 
     def forms(operation: str) -> list[Callable[..., Any]]:
-        formulas = {n: f.function for n, f in extension.formulas.items()}
-        formulas |= alternatives(extension.c0, extension.c1)
-        return [f for name, f in formulas.items() if name.startswith(f"c_{operation}")]
+        formulas = extension.formulas.items()
+        return [f.function for name, f in formulas if name.startswith(f"c_{operation}")]
 
     for d, field in TYPES.items():
         products = forms("mul") if d == 2 else [lambda a, b: a * b]
