@@ -7,8 +7,8 @@ F over all of them is a polynomial in a, since every division polynomial is moni
 1. The degree of N is bounded by running F on degrees. The product of all h is a known product of
    division polynomials, whose degree in a bounds, by Gauss's lemma, the growth of all h together.
 2. Near the singular curve a = −2, one subgroup is found as power series in s, where a + 2 is a
-   series in s^ℓ of order ℓ. Theta series only suggest it: Hensel's lemma makes it a true root of the
-   division polynomial. Turning s by the ℓ-th roots of unity gives ℓ different subgroups.
+   series in s^ℓ of order ℓ. Theta series only suggest it: Hensel's lemma makes it a true root of
+   the division polynomial. Turning s by the ℓ-th roots of unity gives ℓ different subgroups.
 3. So N vanishes at a = −2 at least to the order of F in s. If that exceeds the bound, N is 0.
 4. Then F is 0 at one subgroup, and so at all, since the points of order ℓ are conjugate over Q(a).
 

@@ -4,6 +4,7 @@ With u = Π(x·xᵢ − 1) and v = Π(x − xᵢ), the map is φ(x) = x·u² / v
 """
 
 import functools
+import itertools
 import math
 from collections.abc import Sequence
 from dataclasses import replace
@@ -31,8 +32,8 @@ def claims() -> list[Claim]:
     theorem = [
         Claim(
             f"costello-hisil/theorem-1/{degree}",
-            f"For a kernel of order {degree}, (φ(x), y·φ′(x)) maps the curve to that of Equation 5, "
-            "and is Vélu's isogeny followed by (X, Y) ↦ (π²(X − X(0)), π²Y). odd_kernel, "
+            f"For a kernel of order {degree}, (φ(x), y·φ′(x)) maps the curve to that of Equation "
+            "5, and is Vélu's isogeny followed by (X, Y) ↦ (π²(X − X(0)), π²Y). odd_kernel, "
             "odd_isogeny_point, odd_isogeny_curve and the kernel-polynomial form compute it.",
             source,
             Verdict.PROVED,
@@ -155,7 +156,7 @@ def _kernel_steps(d: int) -> Finding:
         xs = [k.x / k.z for k in pairs(values[2:])]
         a, t = 4 * values[0] / values[1] - 2, xs[0]
         double: Any = Montgomery(a, t * (t * (t + a) + 1)).add((t, 1), (t, 1))
-        sums = [(x * t - 1) ** 2 / ((x - t) ** 2 * w) for w, x in zip(xs, xs[1:-1], strict=False)]
+        sums = [(x * t - 1) ** 2 / ((x - t) ** 2 * w) for w, x in itertools.pairwise(xs[:-1])]
         got = [k.x / k.z for k in pairs([computed[node] for _, node in program.outputs])]
         return got, [t, double[0], *sums][:d]  # the sums are those of Equation 2
 

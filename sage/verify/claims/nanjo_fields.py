@@ -114,8 +114,8 @@ def claims() -> list[Claim]:
         holds(
             "primes",
             "Equations 16 and 17, and Section 1",
-            "p434−, p441+, p758− and p759+ are primes of those lengths and ≡ 2, 3 mod 5, and 139 is "
-            "the least cofactor f that makes 2^216·3^137·f + 1 prime.",
+            "p434−, p441+, p758− and p759+ are primes of those lengths and ≡ 2, 3 mod 5, and 139 "
+            "is the least cofactor f that makes 2^216·3^137·f + 1 prime.",
             lambda: all_of((_primes(_PRIMES | _EARLIER_PRIMES), _least_cofactor())),
         ),
         holds(

@@ -10,7 +10,8 @@ from isoproof.curves.ladders import three_point_ladder
 from isoproof.curves.xonly import XZ, CurveAC
 from isoproof.params.generate import make_parameters
 from isoproof.params.parameter_set import Basis
-from isoproof.support.errors import InputError, IsoproofError
+from isoproof.protocols.sidh import Sidh, j_invariant
+from isoproof.support.errors import IsoproofError
 from isoproof.support.seeded import Stream
 
 
@@ -29,9 +30,7 @@ def exchange_stages(prime: str) -> tuple[Stage, ...]:
     The ladder takes one step for each bit of the key, so its mean over all keys is exact.
     """
     params = make_parameters(prime)
-    if params.sidh is None:
-        raise InputError(f"{params.name} has no SIDH: {params.left_out['sidh']}")
-    tally = Tally()
+    sidh, tally = Sidh(params), Tally()
     field, stream = params.field.counting(tally), Stream("exchange", params.p)
     stages: dict[tuple[int, str], Stage] = {}
 
@@ -48,16 +47,15 @@ def exchange_stages(prime: str) -> tuple[Stage, ...]:
         stages[not others, who] = Stage(f"{who}'s {name}", tally.cost - start)
         return _affine(params.field, e), [_affine(params.field, image) for image in images]
 
-    keys = [1 + stream.below(basis.order - 1) for basis in params.sidh]
-    sides = list(zip(params.sidh, keys, params.sidh[::-1], strict=True))
-    public = [walk(own, key, params.A, own.triple, other.triple) for own, key, other in sides]
-    shared = [walk(own, key, *public[1 - i])[0] for i, (own, key, _) in enumerate(sides)]
-    if len({_affine(params.field, xonly.j_ratio(xonly.curve(a))) for a in shared}) != 1:
+    sides = [(party, 1 + stream.below(party.basis.order - 1)) for party in (sidh.alice, sidh.bob)]
+    public = [walk(s.basis, key, params.A, s.basis.triple, s.other.triple) for s, key in sides]
+    shared = [walk(s.basis, key, *public[1 - i])[0] for i, (s, key) in enumerate(sides)]
+    if len({j_invariant(xonly.curve(a)) for a in shared}) != 1:
         raise IsoproofError("internal error: the counted exchange does not agree")
     return tuple(stages[key] for key in sorted(stages))
 
 
-def _affine(field: Any, ratio: XZ[Any] | CurveAC[Any] | xonly.Ratio[Any]) -> Any:
+def _affine(field: Any, ratio: XZ[Any] | CurveAC[Any]) -> Any:
     return field(ratio[0]) / field(ratio[1])
 
 

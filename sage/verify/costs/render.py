@@ -4,7 +4,6 @@ import csv
 import dataclasses
 import io
 import json
-import textwrap
 import unicodedata
 from collections.abc import Callable, Sequence
 
@@ -24,7 +23,7 @@ def as_text(tables: Sequence[Table]) -> str:
             "  ".join(pad(cell, width) for pad, cell, width in zip(pads, row, widths, strict=True))
             for row in grid
         ]
-        remarks = [line for note in _remarks(table) for line in textwrap.wrap(_plain(note), 100)]
+        remarks = map(_plain, _remarks(table))
         lines = [_plain(table.title), "", *map(str.rstrip, body), "", *remarks]
         blocks.append("\n".join(lines).rstrip() + "\n")
     return "\n".join(blocks)

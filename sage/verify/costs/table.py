@@ -121,7 +121,7 @@ def _count_cells(
     rows: Sequence[Row], settings: Settings
 ) -> tuple[list[dict[str, Cell]], list[str]]:
     """Return the cells that each row's cost gives, and the notes that explain them."""
-    counted = [{k: Fraction(n, row.runs) for k, n in (row.cost or {}).items()} for row in rows]
+    counted = [{k: round(Fraction(n, r.runs), 2) for k, n in (r.cost or {}).items()} for r in rows]
     published = [parse_counts(row.published) if row.published else {} for row in rows]
     # A paper that counts products alone is not charged with our additions.
     compared = {key[1] for counts in published for key in counts} | {Unit.MUL, Unit.SQR}

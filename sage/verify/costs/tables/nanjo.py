@@ -53,7 +53,8 @@ def tables() -> list[CostTable]:
             TABLE_1,
             (
                 "Several additions are illegible in our text; the published figures are those that "
-                "Tables 5 and 6 imply. Our 4_iso_curve keeps (A + 2C : 4C), and saves a difference.",
+                "Tables 5 and 6 imply. Our 4_iso_curve keeps (A + 2C : 4C), and saves a "
+                "difference.",
             ),
         ),
         formula_table(
@@ -178,7 +179,7 @@ def _exchange(prime: str, _: Settings) -> Iterator[Row]:
                 expand(stage.cost, extension),
                 f"{theirs.mul}m + {theirs.sqr}s + {additions}a_p + {theirs.shift}h_p",
                 {
-                    "reductions": number(ours.mod),
+                    "reductions": number(ours.mod, 2),
                     "published reductions": number(theirs.mod),
                     "complexity": round(complexity(ours, prime)),
                     "published complexity": round(complexity(theirs._replace(copy=0), prime)),
