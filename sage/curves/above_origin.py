@@ -56,7 +56,7 @@ def two_power_isogeny(
 
     It branches on the kernel. The kernel (0, 0) itself needs more data: see `origin2_curve`.
     """
-    if exponent == 1 and generator.x == 0:
+    if exponent == 1 and not generator.x:
         raise InputError("the kernel (0, 0) needs another point of order 2: use origin2_curve")
     if exponent >= 2:
         leaf = Walker4(e).double(generator, exponent - 2)

@@ -153,7 +153,8 @@ class _Walk:
         kernel.set_order(cas.ZZ(degree), check=False)  # or Sage counts the curve's points
         isogeny = curve.sage.isogeny(kernel)
         given = [(0, 0), (self.alpha, 0), *points]
-        (origin, _), *rest = (curve.from_sage(isogeny(curve.to_sage(point))) for point in given)
+        mapped: list[Any] = [curve.from_sage(isogeny(curve.to_sage(point))) for point in given]
+        (origin, _), *rest = mapped
         scale = math.prod(x for x, _ in self.multiples(generator, degree - 1))
         (self.alpha, _), *images = ((scale * (x - origin), scale * y) for x, y in rest)
         self.curve = Montgomery(-self.alpha - 1 / self.alpha, curve.b * scale)
@@ -184,7 +185,7 @@ def _forms(walk: _Walk, degree: int) -> Iterator[Case]:
     two_torsion, *mapped = odd_forms.simultaneous_images(degree, k, e24, [alpha, *points])
     edwards = isogenies.odd_isogeny_curve(xonly.pm_from_ac(e), [*map(isogenies.sum_diff, kernel)])
     whole_points = {
-        "Theorem 1": odd_forms.affine_image(*p, [t.x / t.z for t in kernel]),
+        "Theorem 1": odd_forms.affine_image(p[0], p[1], [t.x / t.z for t in kernel]),
         "Equation 8": (
             p[0] * math.prod(x for x, _ in sums),
             p[1] * math.prod(t[0] * y / t[1] for t, (_, y) in zip(whole, sums, strict=True)),

@@ -239,7 +239,7 @@ def _differential(x: Any, xs: Sequence[Any], printed: bool) -> tuple[Any, Any]:
 def _rational_codomain(a: Any, xs: Sequence[Any]) -> tuple[Any, Any]:
     h = odd_forms.kernel_polynomial([XZ(t, t * 0 + 1) for t in xs])
     sigma, pi = _sigma_pi(xs)
-    got = odd_forms.kohel_curve(CurveAC(a, 1), h), h[0] ** 2
+    got = odd_forms.kohel_curve(CurveAC[Any](a, 1), h), h[0] ** 2
     return got, ((6 * sigma + a) * pi**2, 1, pi**2)
 
 

@@ -28,7 +28,8 @@ _DEFAULT_DEGREE, _LARGEST_DEGREE = 13, 21
 def claims() -> list[Claim]:
     """Return the theorem for each degree, and the control of its proof."""
     source = f"{COSTELLO_HISIL}, Theorem 1"
-    parts = (isogenies.odd_image_step, isogenies.odd_image_finish, isogenies.odd_curve_finish)
+    parts: list[Any] = [isogenies.sum_diff, isogenies.criss_cross, isogenies.odd_image_step]
+    parts += [isogenies.odd_image_finish, isogenies.odd_curve_finish]
     theorem = [
         Claim(
             f"costello-hisil/theorem-1/{degree}",
@@ -38,7 +39,7 @@ def claims() -> list[Claim]:
             source,
             Verdict.PROVED,
             functools.partial(_theorem, degree),
-            tuple(map(formula_of, (isogenies.sum_diff, isogenies.criss_cross, *parts))),
+            tuple(map(formula_of, parts)),
             on_request=degree > _DEFAULT_DEGREE,
         )
         for degree in range(3, _LARGEST_DEGREE + 1, 2)
@@ -74,6 +75,11 @@ def _derivative(h: Sequence[Any]) -> list[Any]:
     return [i * c for i, c in enumerate(h)][1:]
 
 
+def _cubic(a: Any, x: Any) -> tuple[Any, Any]:
+    """Return x³ + ax² + x and its derivative."""
+    return x * (x * (x + a) + 1), x * (3 * x + 2 * a) + 1
+
+
 def lands_on_codomain(a: Any, h: Sequence[Any], x: Any, less: int = 0) -> tuple[Any, Any]:
     """Return both sides of B′(y·φ′)² = φ³ + A′φ² + φ, times v⁶ / (x·u²), where B′ = B·π².
 
@@ -81,7 +87,7 @@ def lands_on_codomain(a: Any, h: Sequence[Any], x: Any, less: int = 0) -> tuple[
     """
     u, du = horner(h[::-1], x), horner(_derivative(h[::-1]), x)  # ±u and its derivative
     v, dv = horner(h, x), horner(_derivative(h), x)
-    codomain = odd_forms.kohel_curve(CurveAC(a, 1), h).a - less * (h[-2] * h[0] - h[1]) * h[0]
+    codomain = odd_forms.kohel_curve(CurveAC[Any](a, 1), h).a - less * (h[-2] * h[0] - h[1]) * h[0]
     w = u * v + 2 * x * (v * du - u * dv)  # v³·φ′ / u
     top, bottom = x * u**2, v**2
     return h[0] ** 2 * (x * (x + a) + 1) * w**2, top * (top + codomain * bottom) + bottom**2
@@ -96,11 +102,11 @@ def equals_velu(a: Any, h: Sequence[Any], x: Any) -> tuple[Any, Any]:
     def velu(x: Any) -> Any:
         """Return X·v² in Kohel's form: the sum of `_kohel_term` over the kernel, plus x."""
         v, dv, ddv = (horner(c, x) for c in (h, _derivative(h), _derivative(_derivative(h))))
-        f, df = x * (x * (x + a) + 1), x * (3 * x + 2 * a) + 1
+        f, df = _cubic(a, x)
         linear = (2 * len(h) - 1) * x + 2 * h[-2]
         return (linear * v - 2 * df * dv - 4 * f * ddv) * v + 4 * f * dv**2
 
-    image = odd_forms.kohel_point(XZ(x, 1), h)
+    image = odd_forms.kohel_point(XZ[Any](x, 1), h)
     return image.x, h[0] ** 2 * velu(x) - velu(0) * image.z
 
 
@@ -110,7 +116,7 @@ def edwards_codomain(a: Any, h: Sequence[Any], _: Any) -> tuple[Any, Any]:
     plus, minus = isogenies.odd_curve_finish(
         CurvePM((a + 2) ** degree, (a - 2) ** degree), SumDiff(horner(h, -1), horner(h, 1))
     )
-    codomain = odd_forms.kohel_curve(CurveAC(a, 1), h).a
+    codomain = odd_forms.kohel_curve(CurveAC[Any](a, 1), h).a
     return plus * (codomain - 2), minus * (codomain + 2)
 
 
@@ -118,21 +124,21 @@ def _kohel_term() -> Finding:
     """Vélu's term for the kernel point at t, as a function of x."""
 
     def sides(a: Any, x: Any, t: Any) -> tuple[Any, Any]:
-        f, df = Montgomery(a, 1).y_squared, lambda x: x * (3 * x + 2 * a) + 1
+        (f, df), (g, dg) = _cubic(a, x), _cubic(a, t)
         return (
-            2 * (x - t) - 2 * df(x) / (x - t) + 4 * f(x) / (x - t) ** 2,
-            2 * df(t) / (x - t) + 4 * f(t) / (x - t) ** 2,
+            2 * (x - t) - 2 * df / (x - t) + 4 * f / (x - t) ** 2,
+            2 * dg / (x - t) + 4 * g / (x - t) ** 2,
         )
 
     return identity(sides)
 
 
-def kernel_names(d: int) -> list[str]:
+def _kernel_names(d: int) -> list[str]:
     """Return the variables of d projective kernel points."""
     return [f"{coordinate}{i}" for i in range(1, d + 1) for coordinate in "XZ"]
 
 
-def pairs(values: Sequence[Any]) -> list[XZ[Any]]:
+def _pairs(values: Sequence[Any]) -> list[XZ[Any]]:
     """Return the points whose coordinates are listed."""
     return [XZ(x, z) for x, z in zip(values[::2], values[1::2], strict=True)]
 
@@ -142,7 +148,7 @@ def _kernel_steps(d: int) -> Finding:
 
     The recorded program runs with new variables in place of each point that it has computed.
     """
-    recorder, names = Recorder(), kernel_names(d)
+    recorder, names = Recorder(), _kernel_names(d)
     e = CurveA24(recorder.input("A24"), recorder.input("C24"))
     listed = isogenies.odd_kernel(2 * d + 1, XZ(recorder.input("X1"), recorder.input("Z1")), e)
     program = recorder.program(dict(zip(names, flatten(listed), strict=True)))
@@ -153,11 +159,11 @@ def _kernel_steps(d: int) -> Finding:
         for node, step in enumerate(program.steps, len(nodes)):
             computed[node] = apply(step.op, [nodes[i] for i in step.args], step.constants, nodes[0])
             nodes.append(fresh.get(node, computed[node]))
-        xs = [k.x / k.z for k in pairs(values[2:])]
+        xs = [k.x / k.z for k in _pairs(values[2:])]
         a, t = 4 * values[0] / values[1] - 2, xs[0]
-        double: Any = Montgomery(a, t * (t * (t + a) + 1)).add((t, 1), (t, 1))
+        double: Any = Montgomery(a, _cubic(a, t)[0]).add((t, 1), (t, 1))
         sums = [(x * t - 1) ** 2 / ((x - t) ** 2 * w) for w, x in itertools.pairwise(xs[:-1])]
-        got = [k.x / k.z for k in pairs([computed[node] for _, node in program.outputs])]
+        got = [k.x / k.z for k in _pairs([computed[node] for _, node in program.outputs])]
         return got, [t, double[0], *sums][:d]  # the sums are those of Equation 2
 
     return identity(sides, variables=["A24", "C24", *names])
@@ -167,7 +173,7 @@ def _images(d: int) -> Finding:
     """`odd_isogeny_point` and `kohel_point` are Equation 6, in projective form."""
 
     def sides(*values: Any) -> tuple[Any, Any]:
-        p, *kernel = pairs(values)
+        p, *kernel = _pairs(values)
         u = math.prod(p.x * k.x - p.z * k.z for k in kernel)
         v = math.prod(p.x * k.z - p.z * k.x for k in kernel)
         image = XZ(p.x * u**2, p.z * v**2)
@@ -175,14 +181,14 @@ def _images(d: int) -> Finding:
         kohel = odd_forms.kohel_point(p, odd_forms.kernel_polynomial(kernel))
         return (fast, kohel), (4**d * image.x, 4**d * image.z, image)
 
-    return identity(sides, variables=["X", "Z", *kernel_names(d)])
+    return identity(sides, variables=["X", "Z", *_kernel_names(d)])
 
 
 def _codomains(d: int) -> Finding:
     """`curve_from_kernel` and `kohel_curve` are Equation 5, and h(∓1) is ±Π(Xᵢ ± Zᵢ)."""
 
     def sides(*values: Any) -> tuple[Any, Any]:
-        e, kernel = CurveAC(*values[:2]), pairs(values[2:])
+        e, kernel = CurveAC(*values[:2]), _pairs(values[2:])
         h, xs = odd_forms.kernel_polynomial(kernel), [k.x / k.z for k in kernel]
         expected = (6 * sum(1 / x - x for x in xs) + e.a / e.c) * math.prod(xs) ** 2
         curves = (odd_forms.curve_from_kernel(e, kernel), odd_forms.kohel_curve(e, h))
@@ -192,18 +198,18 @@ def _codomains(d: int) -> Finding:
             (expected, expected, (-1) ** d * horner(h, -1), (-1) ** d * horner(h, 1)),
         )
 
-    return identity(sides, variables=["A", "C", *kernel_names(d)])
+    return identity(sides, variables=["A", "C", *_kernel_names(d)])
 
 
 def _edwards_steps(d: int) -> Finding:
     """`odd_isogeny_curve` is the homogeneous form of what `edwards_codomain` is about."""
 
     def sides(*values: Any) -> tuple[Any, Any]:
-        e, kernel = CurvePM(*values[:2]), [SumDiff(*k) for k in pairs(values[2:])]
-        products = SumDiff(math.prod(values[2::2]), math.prod(values[3::2]))
+        e, kernel = CurvePM(*values[:2]), [SumDiff(*k) for k in _pairs(values[2:])]
+        products = SumDiff[Any](math.prod(values[2::2]), math.prod(values[3::2]))
         powered = CurvePM(e.plus ** (2 * d + 1), e.minus ** (2 * d + 1))
         homogeneous = [power * part**8 for power, part in zip(powered, products, strict=True)]
         got = isogenies.odd_isogeny_curve(e, kernel), isogenies.odd_curve_finish(powered, products)
         return got, (homogeneous, homogeneous)
 
-    return identity(sides, variables=["P", "M", *kernel_names(d)])
+    return identity(sides, variables=["P", "M", *_kernel_names(d)])

@@ -90,6 +90,8 @@ def _chain(pushed: bool) -> Finding:
     curve, basis = Montgomery(params.A, params.B), params.bases[1]
     start = Quotient.trivial(curve, [basis.P, basis.Q])
 
+    p, q = start.points
+
     def cases() -> Iterator[Case]:
         for k in range(basis.order):
             x, _ = curve.add(basis.P, curve.mul(k, basis.Q)) or basis.P
@@ -98,7 +100,7 @@ def _chain(pushed: bool) -> Finding:
             for remaining in reversed(range(basis.exponent)):
                 leaf = walker.multiply(current, remaining)
                 (current,) = walker.step(leaf, [current if pushed else first])
-            expected = start.modulo(*start.points, k, basis.order).curve.j_invariant()
+            expected = start.modulo(p, q, k, basis.order).curve.j_invariant()
             inputs = {"p": 431, "w^2": -1, "a": params.A, "x(R)": x, "compared": "j"}
             yield inputs, j_invariant(walker.curve()), expected
 
@@ -128,7 +130,7 @@ def _counts() -> Iterator[Case]:
         for stage, (theirs, _), more in zip(exchange_stages(prime), rows, surplus, strict=True):
             ours = calls(stage.cost, extension_named(field), stage.runs)
             pairs = zip(merged(ours._replace(add=ours.add - more)), merged(theirs), strict=True)
-            gap, allowed = max(round(abs(a - b)) for a, b in pairs), 1 if stage.runs == 1 else 4
+            gap, allowed = max(abs(round(a - b)) for a, b in pairs), 1 if stage.runs == 1 else 4
             yield {"prime": prime, "field": field, "stage": stage.name}, min(gap, allowed), gap
 
 

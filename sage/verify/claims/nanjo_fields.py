@@ -217,7 +217,7 @@ def _twist() -> Iterator[Case]:
     root = field.sage.gen() + 2
     yield {"δ": "(γ + 2)³"}, "no square", "a square" if field.is_square(root**3) else "no square"
     a4, a6 = models.weierstrass_curve(params.A, params.B)
-    unity = (field.sqrt(field(-3)) - 1) / field(2)
+    unity = field.sage["x"]([1, 1, 1]).any_root()
     for k in range(3):
         twisted4, twisted6 = (root * unity**k) ** 2 * a, root**3 * b
         scale = (a6 / twisted6) / (

@@ -133,9 +133,9 @@ def _escaped(text: str) -> str:
     def character(c: str) -> str:
         if c in _LATEX or c.isascii():
             return _LATEX.get(c, c)
-        letter, *marks = unicodedata.normalize("NFD", c)
-        if letter.isascii() and len(marks) == 1 and marks[0] in _ACCENTS:
-            return f"\\{_ACCENTS[marks[0]]}{{{letter}}}"
+        parts = unicodedata.normalize("NFD", c)
+        if parts[0].isascii() and parts[1:] in _ACCENTS:
+            return f"\\{_ACCENTS[parts[1]]}{{{parts[0]}}}"
         return f"U+{ord(c):04X}"
 
     return "".join(map(character, _plain(unicodedata.normalize("NFC", text))))

@@ -1,6 +1,7 @@
 """The operation counts behind Costello and Hisil's algorithms and tables."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from isoproof.algebra.formula import formula_of
 from isoproof.curves import isogenies, multiples, odd_forms, xonly
@@ -93,7 +94,8 @@ def _simultaneous(_: Settings) -> Iterator[Row]:
 
 
 def _multiples(_: Settings) -> Iterator[Row]:
-    dedicated = {2: xonly.x_dbl, 3: xonly.x_tpl, 5: multiples.x_mul5, 7: multiples.x_mul7}
+    dedicated: dict[int, Any] = {2: xonly.x_dbl, 3: xonly.x_tpl}
+    dedicated |= {5: multiples.x_mul5, 7: multiples.x_mul7}
     for k in (2, *range(3, 18, 2)):
         if k > 2:
             yield Row({"ℓ": k, "method": "ladder"}, ladder_cost(k))

@@ -3,6 +3,7 @@
 import functools
 from collections.abc import Iterator
 from fractions import Fraction
+from typing import Any
 
 from isoproof.algebra.counting import Cost, Unit, cost_of
 from isoproof.algebra.formula import formula_of
@@ -111,10 +112,10 @@ def complexity(counts: Calls, prime: str) -> Fraction:
 
 def strategy_counts(prime: str, field: str, degree: int, steps: int) -> tuple[Fraction, int, int]:
     """Return the ratio, and the calls of xDBL or xTPL and of the isogeny, for degree 4 or 3."""
-    times, *functions = {
-        4: (2, xonly.x_dbl, isogenies.isogeny4_point),
-        3: (1, xonly.x_tpl, isogenies.isogeny3_point),
-    }[degree]
+    times = 2 if degree == 4 else 1
+    functions: list[Any] = [xonly.x_dbl, isogenies.isogeny4_point]
+    if degree == 3:
+        functions = [xonly.x_tpl, isogenies.isogeny3_point]
     multiply, evaluate = (
         complexity(calls(formula_of(f).program.cost, extension_named(field)), prime)
         for f in functions
