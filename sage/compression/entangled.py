@@ -41,9 +41,9 @@ def entangled_triple(a: R, t: R) -> tuple[XZ[R], XZ[R], XZ[R]]:
 
 
 @functools.cache
-def listed(p: int, extension: Extension, square: bool) -> tuple[int, ...]:
+def listed(field: Fp2, square: bool) -> tuple[int, ...]:
     """Return the r of the first indices in one class; 0, which never serves, fills any gap."""
-    field = Fp2(p, extension)
+    field = Fp2(field.p, field.extension)  # a table, for which a counted run does not pay
     u = (1 + points.generator(field)) ** 2
     sums = ((r, 1 + u * r**2) for r in range(1, 256))
     found = [r for r, d in sums if d != 0 and field.is_square(d) != square]
@@ -52,7 +52,7 @@ def listed(p: int, extension: Extension, square: bool) -> tuple[int, ...]:
 
 def parameter(field: Fp2, square: bool, index: int) -> Element:
     """Return the t that an index names."""
-    table = listed(field.p, field.extension, square)
+    table = listed(field, square)
     r = table[index] if index < LISTED else table[-1] + index - (LISTED - 1)
     return field((1 + field.sage.gen()) * r)
 

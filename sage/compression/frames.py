@@ -20,6 +20,7 @@ from isoproof.params.parameter_set import ParameterSet
 from isoproof.support.errors import InputError
 
 DEFAULT_WINDOW = 5
+LARGEST_WINDOW = 10
 
 
 class Matrix(NamedTuple):
@@ -76,6 +77,8 @@ class Frame:
     ) -> None:
         if reason := unsupported(params):
             raise InputError(reason)
+        if window is not None and not 1 <= window <= LARGEST_WINDOW:
+            raise InputError(f"the logarithms' window is from 1 to {LARGEST_WINDOW} bits")
         assert params.sidh is not None
         public, plain = params.sidh[prime - 2], params.field
         self.field = plain.counting(tally) if tally else plain
@@ -162,7 +165,7 @@ _FRAMES: dict[tuple[int, int, int], tuple[ParameterSet, Frame]] = {}
 
 def frame_of(params: ParameterSet, prime: int, window: int | None = None) -> Frame:
     """Return the frame of a parameter set's torsion, which is computed once."""
-    key = id(params), int(prime), int(window or DEFAULT_WINDOW)
+    key = id(params), int(prime), int(DEFAULT_WINDOW if window is None else window)
     if key not in _FRAMES:
         _FRAMES[key] = params, Frame(params, *key[1:])  # holding `params` keeps its id unique
     return _FRAMES[key][1]

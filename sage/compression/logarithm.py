@@ -6,7 +6,7 @@ the prime, which drops the run's last digits; going right removes a known digit,
 with a table's entry g^(−digit·prime^u).
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from enum import Enum
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -121,7 +121,8 @@ class Logarithm:
             return [v._replace(value=self._remove(v, k, digit)) for v in held]
 
         self.strategy.walk(_Vertex(top, self.strategy.length), go_left, go_right)
-        return int(sum(d * self.prime**at for d, at in zip(digits, self.places)) % self.order)  # noqa: B905
+        placed = zip(digits, self.places[:-1], strict=True)
+        return int(sum(digit * self.prime**place for digit, place in placed) % self.order)
 
     def row(self, place: int, width: int) -> list[Element]:
         """Return g^(−d·prime^place) for the digits d ≥ 1 of `width` places that the table keeps."""
@@ -131,19 +132,23 @@ class Logarithm:
             row.append(row[-1] * row[0])
         return row
 
-    def entries(self) -> int:
-        """Return the number of entries that the strategy's rows hold."""
-        widths = {self.exponent - self.window: self.window}
-        done = [0]
+    def held_ends(self) -> Iterator[list[int]]:
+        """Yield, for each digit, where the vertices end that are held back when it is found."""
+        found: list[list[int]] = []
 
         def visit(_: int, held: list[int]) -> list[int]:
-            k, done[0] = done[0], done[0] + 1
-            for end in held:
-                place = self._place(end, k)
-                widths[place] = max(widths.get(place, 0), self._width(k))
+            found.append(list(held))
             return held
 
         self.strategy.walk(self.strategy.length, lambda end, times: end - times, visit)
+        return iter(found)
+
+    def entries(self) -> int:
+        """Return the number of entries in the rows that the strategy uses."""
+        widths = {self.exponent - self.window: self.window}
+        for k, ends in enumerate(self.held_ends()):
+            for place in (self.place(end, k) for end in ends):
+                widths[place] = max(widths.get(place, 0), self._width(k))
         if self.table is Table.SINGLE:
             return len(widths) - 1 + self.prime**self.window - 1
         return sum(len(self.row(place, width)) for place, width in widths.items())
@@ -151,7 +156,7 @@ class Logarithm:
     def _width(self, k: int) -> int:
         return self.places[k + 1] - self.places[k]
 
-    def _place(self, end: int, k: int) -> int:
+    def place(self, end: int, k: int) -> int:
         """Return the place of digit k in a vertex that ends before the digit `end`."""
         return self.exponent - self.places[end] + self.places[k]
 
@@ -174,7 +179,7 @@ class Logarithm:
         raise NoLogarithmError
 
     def _remove(self, vertex: _Vertex, k: int, digit: int) -> Any:
-        place = self._place(vertex.end, k)
+        place = self.place(vertex.end, k)
         if self.table is Table.SINGLE:
             if type(self.form) not in (Plain, Unitary):
                 raise InputError("the single array needs entries that can be raised to a power")

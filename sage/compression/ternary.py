@@ -14,7 +14,6 @@ from typing import NamedTuple
 from isoproof.compression import points
 from isoproof.compression.points import HintedBasis, Torsion, Triple
 from isoproof.curves import xonly
-from isoproof.fields.extension import Extension
 from isoproof.fields.fp2 import Element, Fp2
 from isoproof.support.errors import InputError
 
@@ -33,9 +32,9 @@ class Candidate(NamedTuple):
 
 
 @functools.cache
-def non_square_offset(p: int, extension: Extension) -> int:
+def non_square_offset(field: Fp2) -> int:
     """Return the least k ≥ 2 for which U = k + w is not a square."""
-    field = Fp2(p, extension)
+    field = Fp2(field.p, field.extension)  # a constant, for which a counted run does not pay
     return next(k for k in itertools.count(2) if not field.is_square(k + points.generator(field)))
 
 
@@ -45,7 +44,7 @@ def candidate(field: Fp2, a: Element, counter: int) -> Candidate:
         abscissae = itertools.islice(points.plain_abscissae(field, a), counter - 1, None)
         return Candidate(counter, 0, next(abscissae, a))
     r = counter - (counter > REPEATED)
-    u = non_square_offset(field.p, field.extension) + field.sage.gen()
+    u = non_square_offset(field) + field.sage.gen()
     x = -a * field(1 / (1 + u * r**2))  # a table's entry, for which a counted run does not pay
     if field.is_square(x * (x * (x + a) + 1)):
         return Candidate(counter, 0, x)

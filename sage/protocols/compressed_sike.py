@@ -24,8 +24,27 @@ from isoproof.support.errors import InputError
 # One sign in a ciphertext depends on the strategy of the 3-chain in Microsoft's PQCrypto-SIDH. It
 # is the optimal one for the weights 7 and 6, but for p434, whose splits are given here by height.
 _P434_SPLIT = {
-    2: 1, 3: 1, 4: 2, 5: 2, 6: 3, 7: 3, 8: 4, 9: 4, 10: 4, 12: 5, 16: 8, 17: 8, 18: 8,
-    21: 9, 32: 16, 33: 16, 34: 16, 38: 17, 66: 32, 71: 33, 137: 66,
+    2: 1,
+    3: 1,
+    4: 2,
+    5: 2,
+    6: 3,
+    7: 3,
+    8: 4,
+    9: 4,
+    10: 4,
+    12: 5,
+    16: 8,
+    17: 8,
+    18: 8,
+    21: 9,
+    32: 16,
+    33: 16,
+    34: 16,
+    38: 17,
+    66: 32,
+    71: 33,
+    137: 66,
 }
 # How many bits an ephemeral secret has before it is tripled, by the exponent of 3; likewise.
 _EPHEMERAL_BITS = {137: 215, 159: 250, 192: 299, 239: 376}

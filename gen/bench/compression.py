@@ -1,0 +1,90 @@
+"""Key compression's timings and sizes, beside the figures that its papers publish."""
+
+from collections.abc import Iterator, Mapping
+
+from isoproof.compression import keys
+from isoproof.compression.points import Torsion
+from isoproof.gen.bench.measure import Row, Timings
+from isoproof.params.parameter_set import ParameterSet
+from isoproof.protocols.compressed_sike import CompressedSike
+from isoproof.protocols.sike import Sike
+from isoproof.verify.costs.table import Cell, Table
+
+# Published, in thousands of cycles, for Alice's key and for Bob's. Zanon et al., Tables 4 to 6, are
+# at p751; their logarithm is counted four times here. Naehrig and Renes's are from their Table 2.
+_ZANON = {
+    "zanon/basis": (17330, 1600),
+    "zanon/pairings": (29040, 25370),
+    "zanon/logarithms": (4 * 1170, 4 * 2570),
+    "zanon/compress": (54140, 37070),
+    "receiver/basis": (7260, 830),
+    "receiver/decompress": (12910, 8970),
+}
+_PUBLISHED: dict[str, Mapping[str, tuple[int, int]]] = {
+    "p434": {"zanon/pairings": (5821, 4921), "dual/pairings": (1954, 1821)},
+    "p503": {"zanon/pairings": (8033, 6716), "dual/pairings": (2676, 2486)},
+    "p610": {"zanon/pairings": (13458, 11365), "dual/pairings": (4525, 4214)},
+    "p751": {**_ZANON, "dual/pairings": (7348, 6727)},
+}
+# Naehrig and Renes's Table 3, at p434: the overhead in percent with Zanon et al.'s compressor, and
+# with their own; and the bytes of a plain and of a compressed key.
+_PUBLISHED_OVERHEAD = {"keypair": (153, 67), "enc": (90, 57), "dec": (65, 39)}
+_PUBLISHED_KEY = "330 to 196"
+_OTHER_MACHINES = "The published figures come from other code on Skylake processors."
+
+
+def compression_tables(timings: Timings) -> list[Table]:
+    """Return the stages, the KEM's overhead and the sizes, as far as their rows were timed."""
+    params, rows = timings.subject.params, timings.rows
+    if timings.subject.peer:
+        return []
+    stages, overheads = tuple(_stages(params, rows)), tuple(_overheads(params, rows))
+    tables = []
+    if stages:
+        columns = ("stage", "Alice's key", "published", "Bob's key", "published")
+        title = f"{params.name}: key compression, in thousands of {timings.unit}"
+        notes = (
+            "zanon: Zanon et al.'s compressor. dual: Naehrig and Renes's, whose public_key "
+            "includes the isogeny. receiver: the other party; decompress ends at the kernel.",
+            _OTHER_MACHINES,
+        )
+        tables.append(Table("compression", title, "", columns, stages, notes))
+    if overheads:
+        heads = ("operation", "overhead", "published: Zanon et al.", "published: Naehrig and Renes")
+        title = f"{params.name}: compressed SIKE beside plain SIKE"
+        tables.append(Table("overhead", title, "", heads, overheads, (_OTHER_MACHINES,)))
+    if tables:
+        names = ("object", "plain", "compressed", "published")
+        title = f"{params.name}: sizes in bytes"
+        tables.append(Table("sizes", title, "", names, tuple(_sizes(params)), ()))
+    return tables
+
+
+def _stages(params: ParameterSet, rows: Mapping[str, Row]) -> Iterator[tuple[Cell, ...]]:
+    timed = (name.split("/", 2)[2] for name in rows if name.startswith("compression/"))
+    for stage in dict.fromkeys(timed):
+        found = (rows.get(f"compression/{party}/{stage}") for party in ("alice", "bob"))
+        alice, bob = (row and round(row.time / 1e3) for row in found)
+        published = _PUBLISHED.get(params.name, {}).get(stage, (None, None))
+        yield stage, alice or None, published[0], bob or None, published[1]
+
+
+def _overheads(params: ParameterSet, rows: Mapping[str, Row]) -> Iterator[tuple[Cell, ...]]:
+    for operation, percents in _PUBLISHED_OVERHEAD.items():
+        plain, compressed = (rows.get(f"{kem}/{operation}") for kem in ("sike", "sike_compressed"))
+        if plain and compressed:
+            published = (f"{percent}%" if params.name == "p434" else None for percent in percents)
+            yield operation, f"{compressed.time / plain.time - 1:.0%}", *published
+
+
+def _sizes(params: ParameterSet) -> Iterator[tuple[Cell, ...]]:
+    assert params.sidh
+    for own, other in (params.sidh, params.sidh[::-1]):
+        size = keys.key_bytes(Torsion(params.field, params.sign, other.prime, other.exponent))
+        yield f"{own.name.title()}'s SIDH key", 6 * params.field.base.byte_length, size, None
+    if params.is_sike:
+        plain, compressed = Sike(params), CompressedSike(params)
+        published = _PUBLISHED_KEY if params.name == "p434" else None
+        yield "SIKE public key", plain.public_key_bytes, compressed.public_key_bytes, published
+        yield "SIKE ciphertext", plain.ciphertext_bytes, compressed.ciphertext_bytes, None
+        yield "SIKE secret key", plain.secret_key_bytes, compressed.secret_key_bytes, None

@@ -1,0 +1,117 @@
+"""The tables of a frame in C: its lines, and the rows of its logarithms."""
+
+from collections.abc import Iterable
+
+from isoproof.compression.frames import Frame
+from isoproof.compression.lines import BinaryLines, TernaryLines
+from isoproof.compression.logarithm import Logarithm
+from isoproof.fields.fp2 import Element
+from isoproof.gen.c.component import Context
+from isoproof.gen.c.text import static_array
+
+NAMES = {2: "two", 3: "three"}
+
+
+def braces(members: Iterable[object], separator: str = ", ") -> str:
+    """Return the initialiser of a struct or an array."""
+    return "{" + separator.join(map(str, members)) + "}"
+
+
+def definition(declaration: str, members: Iterable[object]) -> str:
+    """Return the definition of a constant struct, one member a line."""
+    return f"const {declaration} = " + braces(members, ",\n    ").replace("{", "{\n    ", 1) + ";\n"
+
+
+def words(value: int, count: int) -> str:
+    """Return the initialiser of `count` words of 32 bits."""
+    return braces(f"{value >> 32 * i & 0xFFFFFFFF:#x}" for i in range(count))
+
+
+def scalar_words(frames: Iterable[Frame]) -> int:
+    """Return the words of a scalar, with a bit to spare for a sum or a sign."""
+    return max(frame.torsion.order.bit_length() for frame in frames) // 32 + 1
+
+
+def most_values(logarithm: Logarithm) -> int:
+    """Return how many values a logarithm holds at once."""
+    return 1 + max(map(len, logarithm.held_ends()))
+
+
+def frame_source(context: Context, frame: Frame, size: int) -> str:
+    """Return the definition of `iso_two_frame` or `iso_three_frame`, with all its tables."""
+    torsion = frame.torsion
+    name = NAMES[torsion.prime]
+    parts = ['#include "frames.h"\n']
+    if frame.binary_lines:
+        parts += _binary_lines(context, frame.binary_lines)
+    if frame.ternary_lines:
+        parts += _ternary_lines(context, frame.ternary_lines)
+    if torsion.prime == 3:
+        tangents = (braces(map(context.fp2, line)) for line in frame.order_three_tangents)
+        parts.append(definition("iso_tangent iso_order_three_tangents[4]", tangents))
+    tables, logarithms = _logarithms(context, frame.logarithm)
+    members = [
+        f"&iso_{name}_torsion",
+        braces(torsion.order.to_bytes(4 * size, "little")),
+        context.fp2(frame.a),
+        braces(braces(map(context.fp2, point)) for point in frame.basis),
+        logarithms,
+        braces(braces([words(entry, size)]) for entry in frame.public_matrix),
+    ]
+    return "\n".join([*parts, *tables, definition(f"iso_frame iso_{name}_frame", members)])
+
+
+def _over_fp(context: Context, line: Iterable[Element]) -> str:
+    return braces(context.layout.fp(int(c)) for c in line)
+
+
+def _binary_lines(context: Context, tables: Iterable[BinaryLines]) -> list[str]:
+    arrays, members = [], []
+    for name, table in zip(("p_tangents", "q_tangents"), tables, strict=True):
+        middle = (_over_fp(context, line) for line in table.middle)
+        arrays.append(static_array("iso_rational_tangent_fp", name, middle))
+        first = braces(map(context.fp2, table.first))
+        members.append(braces([first, name, context.fp2(table.last), int(table.twisted)]))
+    return [*arrays, definition("iso_binary_lines iso_two_lines[2]", members)]
+
+
+def _ternary_lines(context: Context, table: TernaryLines) -> list[str]:
+    parabolas = (_over_fp(context, line) for line in table.parabolas)
+    members = ["parabolas", braces(map(context.fp2, table.last))]
+    return [
+        static_array("iso_parabola_fp", "parabolas", parabolas),
+        definition("iso_ternary_lines iso_three_lines", members),
+    ]
+
+
+def _logarithms(context: Context, log: Logarithm) -> tuple[list[str], str]:
+    """Return the static tables, and the initialiser of an `iso_log_table`."""
+    field, unitary = context.params.field, context.params.sign == 1
+
+    def in_fp(z: Element) -> str:
+        return context.layout.fp(int(field.sage(z).polynomial()[0]))
+
+    count, width, first_width = log.strategy.length, log.window, log.places[1]
+    leaves = log.row(log.exponent - width, width)
+    first_rows = [log.row(log.place(end, 0), first_width) for end in next(log.held_ends())]
+    rows = [log.row(place, width) for place in log.places[1:-1]] or [leaves]
+    root = context.fp2 if unitary else in_fp
+    split = [log.strategy.split.get(height, 0) for height in range(count + 1)]
+    tables = [
+        static_array("uint16_t", "split", split),
+        static_array("iso_root", "rows", (root(z) for row in rows for z in row)),
+    ]
+    if first_rows:
+        firsts = (root(z) for row in first_rows for z in row)
+        tables.append(static_array("iso_root", "first_rows", firsts))
+    last_row = f"rows + {(len(rows) - 1) * len(leaves)}"
+    if unitary:
+        tables.append(static_array("iso_fp", "traces", (in_fp(z + 1 / z) for z in leaves)))
+    members = [
+        f"&iso_{NAMES[log.prime]}_torsion.modulus",
+        *(count, width, log.prime**width, log.prime**first_width, "split"),
+        *(len(leaves), len(first_rows[0]) if first_rows else 0),
+        *("rows", "first_rows" if first_rows else "NULL", last_row),
+        "traces" if unitary else last_row,
+    ]
+    return tables, braces(members)

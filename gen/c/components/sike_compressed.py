@@ -1,0 +1,52 @@
+"""Compressed SIKE."""
+
+from isoproof.gen.c.component import Component, Context
+from isoproof.gen.c.components.curve import chain, fixed_basis
+from isoproof.gen.c.text import size_header
+from isoproof.protocols.compressed_sike import CompressedSike
+
+
+def _generate(context: Context) -> dict[str, str]:
+    sike = CompressedSike(context.params, context.window)
+    sizes = {
+        "ISO_SIKE_COMPRESSED_NAME": f'"{sike.name}"',
+        "ISO_SIKE_COMPRESSED_PUBLIC_KEY_BYTES": sike.public_key_bytes,
+        "ISO_SIKE_COMPRESSED_SECRET_KEY_BYTES": sike.secret_key_bytes,
+        "ISO_SIKE_COMPRESSED_CIPHERTEXT_BYTES": sike.ciphertext_bytes,
+    }
+    config = {"SECRET_BYTES": sike.secret_bytes, "EPHEMERAL_BITS": sike.ephemeral_bits}
+    start, bits = sike.start, sike.ephemeral_bits + 2
+    static = fixed_basis(context, "static", start, sike.static_basis, sike.two.exponent)
+    ephemeral = fixed_basis(context, "ephemeral", start, sike.ephemeral_basis, bits, exact=True)
+    steps = chain(context, "ephemeral", 3, sike.three.exponent, sike.strategy)
+    source = [
+        '#include "sike_compressed_internal.h"\n',
+        f"const iso_fp2 iso_sike_compressed_start = {context.fp2(start)};\n",
+        f"const iso_fp2 iso_sike_ephemeral_outside = {context.fp2(sike.outside)};\n",
+        "{}\nconst iso_fixed_basis iso_sike_static_basis = {};\n".format(*static),
+        "{}\nconst iso_fixed_basis iso_sike_ephemeral_basis = {};\n".format(*ephemeral),
+        "{}\nconst iso_chain iso_sike_ephemeral_chain = {};\n".format(*steps),
+    ]
+    remark = "SIDH AND SIKE ARE BROKEN and must protect nothing; see iso/sike.h."
+    return {
+        "include/iso/sike_compressed_sizes.h": size_header(
+            "ISO_SIKE_COMPRESSED_SIZES_H", remark, sizes
+        ),
+        "src/sike_compressed_config.h": size_header(
+            "ISO_SIKE_COMPRESSED_CONFIG_H", "The static secret, and the ephemeral one / 3.", config
+        ),
+        "src/sike_compressed_tables.c": "\n".join(source),
+    }
+
+
+COMPONENT = Component(
+    "sike_compressed",
+    files=(
+        "include/iso/sike_compressed.h",
+        "src/sike_compressed_internal.h",
+        "src/sike_compressed.c",
+        "src/sike_compressed_dec.c",
+    ),
+    needs=("sike", "compression"),
+    generate=_generate,
+)
