@@ -1,18 +1,20 @@
 """Timings as tables for a terminal, and as JSON."""
 
 from collections.abc import Sequence
+from dataclasses import asdict
 from typing import Any
 
 from isoproof.ctests.toolchain import Toolchain
+from isoproof.gen.bench.compression import compression_tables
 from isoproof.gen.bench.measure import Row, Timings, processor
 from isoproof.verify.costs.render import as_text
 from isoproof.verify.costs.table import Cell, Table
 
 
 def as_tables(results: Sequence[Timings], toolchain: Toolchain) -> str:
-    """Return one table for each library, after a line on the machine."""
+    """Return the tables of each library, after a line on the machine."""
     machine = f"{processor()}; {toolchain.cc} {toolchain.cflags}\n\n"
-    return machine + as_text([_table(timings) for timings in results])
+    return machine + as_text([t for r in results for t in (_table(r), *compression_tables(r))])
 
 
 def _table(timings: Timings) -> Table:
@@ -52,6 +54,7 @@ def _library(timings: Timings) -> dict[str, Any]:
         "peer": peer and {"name": peer.name, "compiler": peer.compiler},
         "unit": timings.unit,
         "operations": [_operation(row) for row in timings.rows.values()],
+        "tables": [asdict(table) for table in compression_tables(timings)],
     }
 
 

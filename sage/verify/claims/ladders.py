@@ -38,7 +38,7 @@ def _tripling(a: Any, x: Any, z: Any) -> tuple[Any, Any]:
 
 
 def _on_two_points(sides: Callable[..., tuple[Any, Any]]) -> Finding:
-    """Check `sides(curve, P, Q, z1, z2)` for generic points, and generic scalings of their pairs."""
+    """Check `sides(curve, P, Q, z1, z2)` for generic points and generic scalings."""
 
     def generic(a: Any, x1: Any, x2: Any, y2: Any, z1: Any, z2: Any) -> tuple[Any, Any]:
         curve, p = _through(a, x1)

@@ -20,6 +20,8 @@ _SETS = {
     "p503": ("p503", SIKE, True),
     "p610": ("p610", SIKE, True),
     "p751": ("p751", SIKE, True),
+    "p758-": ("2^378*3^237*17-1", NANJO, False),
+    "p759+": ("2^378*3^236*89+1", NANJO, False),
     "degrees-3-and-5": ("4*3^137*5^94-1", f"{COSTELLO_HISIL}, Section 6", False),
     "degrees-2-and-19": ("2^391*19^88-1", f"{COSTELLO_HISIL}, Section 6", False),
 }

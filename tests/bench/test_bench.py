@@ -1,0 +1,131 @@
+"""What `isoproof bench` reports and refuses. No test here depends on a speed."""
+
+import json
+import subprocess
+from xml.etree import ElementTree
+
+import pytest
+
+from isoproof.gen.bench.experiments import EXPERIMENTS, is_plot
+from isoproof.gen.bench.measure import Subject, Timings
+from isoproof.gen.bench.peers import find_peers
+from isoproof.params.generate import make_parameters
+
+TOY = "2^4*3^3-1"
+QUICK = ("--seconds", "0.001")
+
+# A stand-in with a peer's entry points. It does the work with our own library.
+STAND_IN = """
+int iso_sike_keypair(unsigned char *, unsigned char *);
+int iso_sike_enc(unsigned char *, unsigned char *, const unsigned char *);
+int iso_sike_dec(unsigned char *, const unsigned char *, const unsigned char *);
+int crypto_kem_keypair_SIKEp434(unsigned char *pk, unsigned char *sk)
+{ return iso_sike_keypair(pk, sk); }
+int crypto_kem_enc_SIKEp434(unsigned char *ct, unsigned char *ss, const unsigned char *pk)
+{ return iso_sike_enc(ct, ss, pk); }
+int crypto_kem_dec_SIKEp434(unsigned char *ss, const unsigned char *ct, const unsigned char *sk)
+{ int status = iso_sike_dec(ss, ct, sk); ss[0] ^= SLIP; return status; }
+void fp2mul434_mont(void) {}
+void fp2sqr434_mont(void) {}
+void fp2inv434_mont(void) {}
+"""
+
+
+def stand_in(folder, slip=0):
+    folder.mkdir()
+    compiler = ["cc", f"-DSLIP={slip}", "-c", "-xc", "-", "-o", "peer.o"]
+    subprocess.run(compiler, input=STAND_IN, text=True, cwd=folder, check=True)
+    subprocess.run(["ar", "rcs", "libsidh.a", "peer.o"], cwd=folder, check=True)
+    return folder
+
+
+def test_every_row_of_a_library(isoproof):
+    (library,) = json.loads(isoproof("bench", TOY, "--json", *QUICK).stdout)["libraries"]
+    rows = {row["name"]: row for row in library["operations"]}
+    assert {"field/fp2_mul", "curve/x_dbl", "sidh/bob/shared"} <= rows.keys()
+    assert not any(name.startswith("experiment/") for name in rows)
+    assert all(row["time"] > 0 for row in rows.values())
+    assert rows["sidh/bob/shared"]["stack"] > 4096 > rows["field/fp2_mul"]["stack"]
+
+
+def test_beside_a_peer(isoproof, tmp_path):
+    peer = stand_in(tmp_path / "a peer's $folder")
+    lines = isoproof("bench", "--against", peer, "--only", "sike/", *QUICK).stdout.splitlines()
+    assert "p434 over OEF_x2+1" in lines[2] and "against PQCrypto-SIDH" in lines[2]
+    names = [line.split()[0] for line in lines[6:]]
+    assert names == ["sike/keypair", "sike/enc", "sike/dec", "sike/total"]
+    assert "only for p434" in isoproof("bench", "p503", "--against", peer, status=2).stderr
+
+
+@pytest.mark.slow
+def test_a_peer_with_other_results_is_not_timed(isoproof, tmp_path):
+    done = isoproof("bench", "--against", stand_in(tmp_path / "peer", slip=1), *QUICK, status=1)
+    assert "other bytes" in done.stderr
+    assert not done.stdout
+
+
+def test_sqisign_is_recognised_by_its_parts(tmp_path):
+    for part in ("gf_lvl1", "precomp_lvl1", "ec_lvl1", "mp_generic", "gf_lvl3", "precomp_lvl3"):
+        (tmp_path / f"libsqisign_{part}.a").write_bytes(b"!<arch>\n_broadwell_fp2_mul_c0\0")
+    (tmp_path / "libsqisign_gf_lvl5.a").write_bytes(b"!<arch>\n_ref_fp2_mul\0")
+    (tmp_path / "libsqisign_precomp_lvl5.a").write_bytes(b"!<arch>\n")
+    found = [(peer.prime, peer.macros["PEER_CURVES"]) for peer in find_peers([tmp_path])]
+    assert found == [("sqisign2-i", 1), ("sqisign2-iii", 0)]
+
+
+def test_quantiles_ratios_and_totals():
+    timings = Timings(Subject(make_parameters(TOY)), "portable")
+    lines = ["cycles"]
+    for name, ours, theirs in (("keypair", 1, 2), ("enc", 3, 3), ("dec", 10, 5)):
+        # One round in ten is disturbed on one side, and one on both.
+        lines.append(f"kem/{name} 0 64" + f" {ours}" * 8 + f" {9 * ours}" * 2)
+        lines.append(f"kem/{name} 1 64" + f" {theirs}" * 9 + f" {9 * theirs}")
+    timings.add("\n".join(lines))
+    assert timings.rows["kem/keypair"] == ("kem/keypair", 1, 64, 2, (0.5, 0.5, 0.5))
+    assert timings.rows["kem/total"] == ("kem/total", 14, None, 10, (1.4, 1.4, 1.4))
+
+
+def test_an_experiment_with_its_plot(isoproof, tmp_path):
+    plot = tmp_path / "odd.svg"
+    done = isoproof("bench", TOY, "--experiment", "odd-isogenies", "--plot", plot, *QUICK)
+    assert "experiment/odd_isogeny/301/8" in done.stdout
+    assert f"{TOY}, 8 points" in "".join(ElementTree.parse(plot).getroot().itertext())
+    assert is_plot(plot.read_text())
+
+
+def test_the_plot_of_fields_has_a_bar_for_each():
+    experiment, results = EXPERIMENTS["fields"], []
+    for scale, subject in enumerate(experiment.subjects(make_parameters(TOY)), 4):
+        results.append(Timings(subject, "portable"))
+        results[-1].add("\n".join(["ns", *(f"{row} 0 0 {scale}" for row in experiment.rows)]))
+    text = "".join(ElementTree.fromstring(experiment.plot(results)).itertext())
+    assert all(word in text for word in ("OEF_x2+1", "AOPF_x2+x+1", "1.25"))
+    assert "EFN_x2-x-1" not in text  # 5 is a square modulo 431
+
+
+def test_the_model_beside_sage(isoproof):
+    done = isoproof("bench", TOY, "--experiment", "model", "--json", *QUICK)
+    rows = json.loads(done.stdout)["libraries"][0]["operations"]
+    assert [row["name"] for row in rows] == ["sidh/alice/public_key", "sidh/bob/public_key"]
+    assert all(row["quartiles"][0] <= row["ratio"] <= row["quartiles"][1] for row in rows)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["435"], "435"),
+        (["--experiment", "speed"], "unknown experiment"),
+        (["--experiment", "fields", "--only", "field/"], "no --against or --only"),
+        (["--experiment", "fields", "--field", "OEF_x2+1"], "fixes the fields"),
+        (["419", "--experiment", "fields"], "has no"),
+        (["--plot", "x.svg"], "draws an experiment"),
+        (["--against", "absent.a"], "no such file"),
+        (["--against", "."], "no known peer"),
+        (["--seconds", "0"], "--seconds"),
+        (["--seconds", "nan"], "--seconds"),
+        (["--only", "-x"], "no operation"),
+        (["7", "--only", "nothing/"], "no operation"),
+    ],
+)
+def test_bad_arguments(isoproof, tmp_path, arguments, cause):
+    assert cause in isoproof("bench", *arguments, status=2, cwd=tmp_path).stderr
