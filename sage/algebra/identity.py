@@ -9,6 +9,7 @@ from typing import Any
 from isoproof.algebra import cas
 from isoproof.algebra.formula import flatten
 from isoproof.algebra.symbolic import Symbolic, Symbols, content, over_common_denominator
+from isoproof.algebra.variety import sample
 from isoproof.support.seeded import Stream
 
 # Counterexamples are sought over these in turn: the first are small enough to check by hand.
@@ -82,8 +83,9 @@ class Identity:
     def _cases(self, symbols: Symbols, p: int, wanted: int) -> Iterator[Counterexample]:
         """Yield both sides at seeded points modulo p, at which they are defined."""
         field, stream = cas.GF(p), Stream("identity", p)
+        equations = [(relation.variable, relation.polynomial) for relation in symbols.relations]
         for _ in range(40 * wanted):
-            values = sample(symbols, field, stream)
+            values = sample(symbols.names, equations, field, stream)
             if values is None:
                 continue
             try:
@@ -131,21 +133,6 @@ def minors(u: Sequence[Any], v: Sequence[Any]) -> list[Any]:
 def exclude_common_content(values: Sequence[Symbolic]) -> None:
     """Record the characteristics in which projective coordinates are all identically 0."""
     values[0].symbols.exclude(content(*over_common_denominator(values)[0]).numerator())
-
-
-def sample(symbols: Symbols, field: Any, stream: Stream) -> dict[str, Any] | None:
-    """Return a seeded point of a prime field that satisfies the relations, or None on a miss."""
-    values = [field(stream.below(field.order())) for _ in symbols.names]
-    line = field["T"]
-    for relation in symbols.relations:
-        index = symbols.ring.gens().index(relation.variable)
-        values[index] = line.gen()
-        polynomial = line(relation.polynomial.change_ring(cas.ZZ)(*map(line, values)))
-        roots = polynomial.degree() == relation.degree and polynomial.roots(multiplicities=False)
-        if not roots:
-            return None
-        values[index] = stream.choice(sorted(roots, key=int))
-    return dict(zip(symbols.names, values, strict=True))
 
 
 def _call(function: Callable[..., Any], values: Mapping[str, Any]) -> Any:

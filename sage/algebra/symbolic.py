@@ -67,12 +67,15 @@ class Symbols:
 
     def exclude(self, integer: Any) -> None:
         """Record the characteristics in which an integer is 0."""
-        if abs(integer) != 1:
-            self.primes.update(int(p) for p in cas.ZZ(integer).prime_divisors())
+        self.primes.update(prime_factors(integer))
+
+    def vanishes(self, polynomial: Polynomial) -> bool:
+        """Return whether a reduced polynomial is 0."""
+        return not polynomial
 
     def factor(self, polynomial: Polynomial) -> tuple[Any, Counter[Polynomial]]:
         """Record that a polynomial is not 0; return its constant and its irreducible factors."""
-        if not polynomial:
+        if self.vanishes(polynomial):
             raise ZeroDivisionError("division by a value that is identically 0")
         found: Counter[Polynomial] = Counter()
         for divisor in self.divisors:
@@ -169,7 +172,7 @@ class Symbolic:
         return power
 
     def __bool__(self) -> bool:
-        return bool(self.numerator)
+        return not self.symbols.vanishes(self.numerator)
 
     def __eq__(self, other: object) -> bool:
         return not self - other
@@ -191,6 +194,15 @@ def over_common_denominator(
     if not common:
         return [value.numerator for value in values], common
     return [v.numerator * v.symbols.product(common - v.denominator) for v in values], common
+
+
+def prime_factors(integer: Any) -> set[int]:
+    """Return the primes that divide a non-zero integer. A part too large to factor is left whole."""
+    if abs(integer) == 1:
+        return set()
+    integer = cas.ZZ(integer)
+    parts = [part for part, _ in integer.factor(limit=1 << 16)]
+    return {int(p) for n in parts for p in (n.prime_divisors() if n.nbits() <= 128 else [n])}
 
 
 def exact_quotient(polynomial: Polynomial, divisor: Polynomial) -> Polynomial | None:

@@ -47,6 +47,12 @@ class Spec(ABC):
     montgomery = False  # whether `a` is a Montgomery coefficient, so that A, C, a24, … have meaning
     shortcuts: tuple[tuple[str, int], ...] = ()  # values that formulas often assume, as ("Z1", 1)
     remark = ""  # said of a formula that meets this variant
+    miller_power = 0  # of a Miller step: k in f ← f^k·N / D, which a formula may give for N and D
+    conjugates = False  # whether inputs lie in F_p², and x has a partner `conjugate_name(x)`
+
+    def kind_of(self, name: str) -> Kind:
+        """Return the field of an input."""
+        return self.kind
 
     @property
     def variables(self) -> tuple[str, ...]:
