@@ -3,18 +3,14 @@
 import inspect
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import chain, combinations
 from typing import Any
 
 from isoproof.algebra import cas
 from isoproof.algebra.formula import flatten
 from isoproof.algebra.symbolic import Symbolic, Symbols, content, over_common_denominator
-from isoproof.algebra.variety import sample
+from isoproof.algebra.variety import SMALL_PRIMES, large_primes, sample
 from isoproof.support.seeded import Stream
-
-# Counterexamples are sought over these in turn: the first are small enough to check by hand.
-SMALL_PRIMES = (7, 11, 13, 17, 19, 23, 31, 43, 59, 103, 431, 1019, 65519)
-LARGE_PRIME = 2**31 - 1
 
 
 @dataclass(frozen=True)
@@ -61,30 +57,26 @@ class Identity:
         symbols = Symbols(self.variables or list(inspect.signature(self.sides).parameters))
         for name, relation in (self.relations or {}).items():
             symbols.relate(name, _call(relation, {n: symbols[n] for n in symbols.names}))
-        large = list(self._cases(symbols, LARGE_PRIME, 2))
-        if large and all(self._agree(case.got, case.expected) for case in large):
+        attempts = (list(self._cases(symbols, p, 2)) for p in large_primes("identity"))
+        large = next(filter(None, attempts), [])
+        if large and all(map(self._agree, large)):
             return self._prove(symbols)
         small = (case for p in SMALL_PRIMES if large for case in self._cases(symbols, p, 8))
-        for cases in (small, large):
-            for case in cases:
-                if not self._agree(case.got, case.expected, case.p) and self._telling(case, large):
-                    return case
-        return None
+        wrong = (case for case in chain(small, large) if not self._agree(case))
+        # A projective side of zeros shows a mere exception, unless the side is always so.
+        always_zero = not any(any(case.got) for case in large)
+        return next((c for c in wrong if not self.projective or any(c.got) or always_zero), None)
 
-    def _telling(self, case: Counterexample, large: list[Counterexample]) -> bool:
-        """A projective side of zeros shows a mere exception, unless the side is always so."""
-        return not self.projective or any(case.got) or not any(large[0].got)
-
-    def _agree(self, got: Sequence[int], expected: Sequence[int], p: int = LARGE_PRIME) -> bool:
+    def _agree(self, case: Counterexample) -> bool:
         if not self.projective:
-            return got == expected
-        return any(got) and all(m % p == 0 for m in minors(got, expected))
+            return case.got == case.expected
+        return any(case.got) and all(m % case.p == 0 for m in minors(case.got, case.expected))
 
     def _cases(self, symbols: Symbols, p: int, wanted: int) -> Iterator[Counterexample]:
         """Yield both sides at seeded points modulo p, at which they are defined."""
         field, stream = cas.GF(p), Stream("identity", p)
         equations = [(relation.variable, relation.polynomial) for relation in symbols.relations]
-        for _ in range(40 * wanted):
+        for _ in range(20 * wanted):
             values = sample(symbols.names, equations, field, stream)
             if values is None:
                 continue
@@ -96,7 +88,7 @@ class Identity:
                     for side in self.sides(*values.values())
                 )
             except (ZeroDivisionError, TypeError):  # TypeError: an oracle's point at infinity
-                if p == LARGE_PRIME:
+                if p not in SMALL_PRIMES:
                     raise
                 continue
             if len(got) != len(expected) or not got:

@@ -1,7 +1,7 @@
 """Irreducible varieties over Q: what vanishes on them, their points modulo p, their divisors."""
 
 import functools
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, TypeAlias
 
 from isoproof.algebra import cas
@@ -11,6 +11,9 @@ from isoproof.support.seeded import Stream
 # A variable, and a polynomial of which it is a root once all the variables before it have values.
 Equation: TypeAlias = tuple[Polynomial, Polynomial]
 
+# Counterexamples are sought over these in turn: the first are small enough to check by hand.
+SMALL_PRIMES = (7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47, 59, 71, 103, 211, 431, 1019, 65519)
+
 
 class Variety:
     """The zeros of a prime ideal. They solve `equations`, which may have other solutions too."""
@@ -19,6 +22,7 @@ class Variety:
         self.ring, self.equations = ring, tuple(equations)
         self.basis = [primitive(polynomial) for polynomial in basis]  # a Gröbner basis
         self._zero: dict[Polynomial, bool] = {}
+        self._norms: dict[Polynomial, Polynomial] = {}
 
     def normal_form(self, polynomial: Polynomial) -> Polynomial:
         """Return the one reduced polynomial that is equal to this one on the variety."""
@@ -36,10 +40,13 @@ class Variety:
 
     def norm(self, polynomial: Polynomial) -> Polynomial:
         """Return a polynomial in the free variables that vanishes wherever this one does."""
-        for variable, equation in reversed(self.equations):
-            if polynomial.degree(variable) > 0:
-                polynomial = polynomial.resultant(equation, variable)
-        return polynomial
+        if polynomial not in self._norms:
+            norm = polynomial
+            for variable, equation in reversed(self.equations):
+                if norm.degree(variable) > 0:  # PARI is some 15 times as fast here as Singular
+                    norm = self.ring(cas.pari.polresultant(norm, equation, str(variable)))
+            self._norms[polynomial] = norm
+        return self._norms[polynomial]
 
     def leads(self) -> list[Polynomial]:
         """Return polynomials outside whose zeros each value of the free variables has few points."""
@@ -81,15 +88,15 @@ def triangular(polynomials: Sequence[Polynomial]) -> list[Equation]:
 
 
 def _effort(polynomial: Polynomial, variable: Polynomial) -> tuple[int, int, int]:
-    """Rank a variable as the one to solve for: a simple leading coefficient, and a low degree."""
+    """Rank a variable as the one to solve for: a low degree, and a simple leading coefficient."""
     degree = polynomial.degree(variable)
     lead = polynomial.coefficient({variable: degree})
-    return lead.number_of_terms(), degree, lead.degree()
+    return degree, lead.number_of_terms(), lead.degree()
 
 
 def value_at(polynomial: Polynomial, values: Sequence[Any]) -> Any:
     """Return the value of a polynomial at a point of any ring in which its denominators are units."""
-    scale, terms = _terms(polynomial)
+    scale, terms = _terms(polynomial.parent(), polynomial)
     total = 0 * values[0]
     for coefficient, powers in terms:
         for index, exponent in powers:
@@ -99,12 +106,19 @@ def value_at(polynomial: Polynomial, values: Sequence[Any]) -> Any:
 
 
 @functools.lru_cache(maxsize=512)
-def _terms(polynomial: Polynomial) -> tuple[Any, list[tuple[int, list[tuple[int, int]]]]]:
+def _terms(ring: Any, polynomial: Polynomial) -> tuple[Any, list[tuple[int, list[tuple[int, int]]]]]:
+    """Return the content and the terms. The ring is in the key: equal polynomials differ in it."""
     scale = content(polynomial) if polynomial else 1
     return scale, [
         (int(coefficient / scale), [(i, int(e)) for i, e in enumerate(exponents) if e])
         for exponents, coefficient in polynomial.dict().items()
     ]
+
+
+def large_primes(label: str, count: int = 200) -> Iterator[int]:
+    """Yield primes of 61 bits, which depend on a label. An equation has no root modulo some."""
+    stream = Stream("primes", label)
+    return (int(cas.ZZ(2**60 + stream.below(2**59)).next_prime()) for _ in range(count))
 
 
 def sample(

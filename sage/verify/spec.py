@@ -42,6 +42,7 @@ class Spec(ABC):
     example: str  # a formula file that meets it
     inputs: tuple[str, ...]
     results: tuple[Result, ...]
+    oracle = "the chord-and-tangent law"  # where the expected values come from
     kind = Kind.FP2  # the field whose operations are counted
     characteristics: tuple[int, ...] = (2,)  # those in which the SPEC means nothing
     montgomery = False  # whether `a` is a Montgomery coefficient, so that A, C, a24, … have meaning
@@ -125,3 +126,8 @@ def spec_named(name: str) -> Spec:
     if (colon and not argument) or not (optional or bool(argument) == (":" in family.usage)):
         raise InputError(f"write the SPEC {name!r} as {family.usage}")
     return family.build(argument)
+
+
+def conjugate_name(name: str) -> str:
+    """Return the variable that stands for the conjugate of another."""
+    return f"conj_{name}"

@@ -1,6 +1,5 @@
 """Give the names of a listing their meaning under a SPEC, and record it as programs."""
 
-import itertools
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -19,9 +18,9 @@ from isoproof.algebra.reader.listing import (
     names,
 )
 from isoproof.algebra.record import Recorder, Value
-from isoproof.algebra.ring import Op
+from isoproof.algebra.ring import Kind, Op, apply
 from isoproof.verify import outputs
-from isoproof.verify.spec import Spec
+from isoproof.verify.spec import Spec, conjugate_name
 
 SCALE = "C"  # the denominator of a Montgomery coefficient a = A / C
 # What these names mean on a Montgomery curve, unless a formula says otherwise.
@@ -187,9 +186,14 @@ class _Linker:
         program = self._program({name: lift(value, self.like) for name, value in results.items()})
         if self.spec.miller_power and "f" in results:
             program = outputs.quotient_form(program, self.spec.miller_power, self.listing.end)
-        if not self.spec.conjugates:
-            for part in (program, self._program(assumed), self._program(required)):
-                self._refuse_conjugates(part)
+        conditions = self._program(assumed | required)
+        if self.spec.conjugates and (conditions.outputs or self.parameters):
+            raise self.listing.end.error("assumptions and parameters cannot be used with conjugates")
+        if self.spec.conjugates:
+            program = without_conjugates(program)
+        elif any(step.op is Op.CONJ for step in (*program.steps, *conditions.steps)):
+            message = f"{self.spec.name} is about rational functions, and a conjugate is none"
+            raise self.listing.conjugates()[0].error(message)
         return Subject(
             program,
             tuple(self.parameters),
@@ -210,9 +214,19 @@ class _Linker:
         first = Value(self.body, 0, self.body.nodes[0].kind)
         return self.body.program({name: lift(self.written[name], first) for name in results})
 
-    def _refuse_conjugates(self, program: Program) -> None:
-        if any(step.op is Op.CONJ for step in program.steps):
-            sides = (side for s in self.listing.statements for side in (*s.left, *s.right))
-            places = (i.place for i in itertools.chain.from_iterable(sides) if i.op == "conj")
-            message = f"{self.spec.name} is about rational functions, and a conjugate is none"
-            raise next(places, self.listing.end).error(message)
+
+def without_conjugates(program: Program) -> Program:
+    """Return a program that conjugates nothing, but takes the conjugates of its inputs too."""
+    if not any(step.op is Op.CONJ for step in program.steps):
+        return program
+    recorder, nodes = Recorder(), []
+    for name, kind in program.inputs:
+        value = recorder.input(name, kind)
+        nodes.append((value, recorder.input(conjugate_name(name)) if kind is Kind.FP2 else value))
+    for op, args, constants, _ in program.steps:
+        if op is Op.CONJ:
+            nodes.append(nodes[args[0]][::-1])
+        else:
+            left, right = (apply(op, [nodes[i][k] for i in args], constants, nodes[0][0]) for k in (0, 1))
+            nodes.append((left, right))
+    return recorder.program({name: nodes[node][0] for name, node in program.outputs}).pruned()

@@ -32,13 +32,14 @@ def _bases(field: Extension) -> dict[str, tuple[tuple[int, int], tuple[int, int]
 class FieldOperation(Spec):
     """One operation of one field, in its own basis unless another is given."""
 
+    oracle = "arithmetic of polynomials in w"
     kind = Kind.FP
     characteristics = ()
 
     def __init__(self, operation: str, field: Extension, basis: str | None = None) -> None:
         basis = basis or next(iter(_bases(field)))
         self.operation, self.field = operation, field
-        self.oracle = Quadratic(field.c0, field.c1, _bases(field)[basis])
+        self.algebra = Quadratic(field.c0, field.c1, _bases(field)[basis])
         self.name = f"fp2-{operation}:{field.name}"
         words, example = _OPERATIONS[operation]
         self.summary = f"{words} in {field.name}, in the basis {basis}"
@@ -51,18 +52,18 @@ class FieldOperation(Spec):
             self.results = (Result("the result", ("u0", "u1"), aliases=("v0", "v1")),)
 
     def nonzero(self, v: Values) -> Sequence[Any]:
-        return [self.oracle.norm((v["a0"], v["a1"]))] if self.operation == "inv" else []
+        return [self.algebra.norm((v["a0"], v["a1"]))] if self.operation == "inv" else []
 
     def expected(self, v: Values) -> Sequence[Sequence[Any]]:
         a = v["a0"], v["a1"]
         match self.operation:
             case "mul" | "sqr":
-                return [self.oracle.product(a, (v["b0"], v["b1"]) if "b0" in self.inputs else a)]
+                return [self.algebra.product(a, (v["b0"], v["b1"]) if "b0" in self.inputs else a)]
             case "inv":
-                return [self.oracle.inverse(a)]
+                return [self.algebra.inverse(a)]
             case "conj":
-                return [self.oracle.conjugate(a)]
-        return [[self.oracle.norm(a) if self.operation == "norm" else self.oracle.trace(a)]]
+                return [self.algebra.conjugate(a)]
+        return [[self.algebra.norm(a) if self.operation == "norm" else self.algebra.trace(a)]]
 
     def applies(self, p: int) -> bool:
         return self.field.applies(p)

@@ -32,6 +32,7 @@ class Isogeny(Spec):
         point_result("the image", 3, optional=True),
         Result("the codomain", ("A3", "C3"), (1, 1), optional=True, affine=True),
     )
+    oracle = "Vélu's formulas"
     montgomery = True
     shortcuts = (("ZK", 1), ("Z1", 1), ("a", 0))
     signs = (1, 1)  # of the image and of the codomain

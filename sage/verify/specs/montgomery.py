@@ -62,7 +62,7 @@ class Sum(Spec):
     inputs: tuple[str, ...] = ("a", "X1", "Z1", "X2", "Z2", "X3", "Z3")
     results: tuple[Result, ...] = (point_result("the sum", 5, aliases=("X4", "Z4")),)
     montgomery = True
-    shortcuts = (("Z1", 1), ("X1", 1), ("Z2", 1), ("Z3", 1), ("a", 0))
+    shortcuts: tuple[tuple[str, int], ...] = (("Z1", 1), ("X1", 1), ("Z2", 1), ("Z3", 1), ("a", 0))
 
     @property
     def variables(self) -> tuple[str, ...]:
@@ -110,7 +110,7 @@ A3 = (X1*X2 + X1*X3 + X2*X3 - 1)^2 - C3*(X1 + X2 + X3)"""
     inputs = Sum.inputs[1:]
     results = (Result("the coefficient", ("A3", "C3"), (1, 1), affine=True),)
     montgomery = False
-    shortcuts = Sum.shortcuts[:-1]  # type: ignore[assignment]
+    shortcuts = Sum.shortcuts[:-1]
 
     def expected(self, v: Values) -> Sequence[Sequence[Any]]:
         return [(v["a"], 1)]
@@ -122,6 +122,7 @@ class Invariant(Spec):
     name = "j"
     summary = "the j-invariant of By² = x³ + ax² + x, as j or as the quotient j / jd"
     domain = "a² ≠ 4"
+    oracle = "c₄³ / Δ"
     example = "j = 256*(A^2 - 3*C^2)^3, jd = C^4*(A^2 - 4*C^2)"
     inputs = ("a",)
     results = (Result("the j-invariant", ("j", "jd"), (1, 1), affine=True),)

@@ -1,0 +1,286 @@
+"""Prove or refute one formula: a file, a text, a Python function or a program."""
+
+import dataclasses
+import inspect
+import multiprocessing
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from pathlib import Path
+from typing import Any, Literal, TypeAlias
+
+from isoproof.algebra import cas
+from isoproof.algebra.counting import Cost
+from isoproof.algebra.formula import flatten
+from isoproof.algebra.program import Program
+from isoproof.algebra.reader.c import Dialect, read_c
+from isoproof.algebra.reader.c_operations import read_operations
+from isoproof.algebra.reader.c_source import Source, looks_like_c
+from isoproof.algebra.reader.listing import (
+    MAX_BYTES,
+    Listing,
+    Statement,
+    evaluate,
+    listing_of,
+    lone_name,
+    names,
+)
+from isoproof.algebra.reader.text import read_equations, read_text
+from isoproof.algebra.record import Recorder
+from isoproof.support import reading
+from isoproof.support.children import run_limited
+from isoproof.support.errors import InputError, TimeLimitError
+from isoproof.verify import comparison, outputs
+from isoproof.verify.claim import Finding, Verdict
+from isoproof.verify.costs.select import all_formulas
+from isoproof.verify.prover import findings
+from isoproof.verify.spec import Spec, spec_named
+from isoproof.verify.subject import Subject, link
+
+Written: TypeAlias = Path | str | Callable[..., Any] | Program
+Equations: TypeAlias = str | Sequence[str] | Mapping[str, object]
+
+
+@dataclass(frozen=True)
+class Judgement:
+    """What was found of a formula. It is true if the formula is proved."""
+
+    name: str
+    spec: str
+    finding: Finding
+    program: Program  # as it was written: without what was assumed, bound or converted
+
+    @property
+    def verdict(self) -> Verdict:
+        """Proved, refuted or undecided."""
+        return self.finding.verdict
+
+    @property
+    def cost(self) -> Cost:
+        """The operations of the formula."""
+        return self.program.cost
+
+    @property
+    def status(self) -> int:
+        """The exit status of the command."""
+        return {Verdict.PROVED: 0, Verdict.REFUTED: 1}.get(self.verdict, 3)
+
+    def __bool__(self) -> bool:
+        return self.verdict is Verdict.PROVED
+
+    def as_json(self) -> dict[str, Any]:
+        """Return the entry of `prove --json`."""
+        head = {"name": self.name, "verdict": self.verdict, "ok": bool(self), "spec": self.spec}
+        return head | {"cost": str(self.cost)} | dataclasses.asdict(self.finding)
+
+    def __str__(self) -> str:
+        rows = [("cost", str(self.cost)), *self.finding.rows()]
+        if self and not self.finding.exceptional:
+            rows.insert(len(rows) - len(self.finding.notes), ("exceptional", "none"))
+        lines = (f"  {label + ':':<16}{text}" for label, text in rows)
+        return "\n".join([f"{self.verdict}: {self.name} as {self.spec}", *lines])
+
+
+def judge(
+    formula: Written,
+    spec: str | Spec | None = None,
+    *,
+    equals: Path | str | None = None,
+    bind: Equations = (),
+    assume: Equations = (),
+    op: Equations = (),
+    functions: Sequence[str] = (),
+    output: Literal["first", "last"] | None = None,
+    timeout: float | None = None,
+) -> Judgement:
+    """Prove or refute a formula as a SPEC or a built-in formula, or as what another text computes.
+
+    A `Path` is a file, and a `str` is the text of one. A function's parameters are named as the
+    inputs are, and it returns the outputs in the SPEC's order, or by name in a dictionary. The other
+    arguments are the options of `isoproof prove`. With a `timeout`, a child process does the work.
+    """
+    if (spec is None) == (equals is None):
+        raise InputError("give either a SPEC (--as) or a formula to compare with (--equals)")
+    reader = _Reader(formula, _texts(bind), _texts(assume), _texts(op), tuple(functions), output)
+    if equals is not None:
+        subject, target = reader.beside(read_text(*_text_of(equals, "the other text")))
+    else:
+        target = spec if isinstance(spec, Spec) else target_named(str(spec))
+        subject = reader.subject(target)
+    finding = _last(findings(subject, target), timeout)
+    return Judgement(reader.name, target.name, finding, subject.body)
+
+
+def meets(formula: Written, spec: str | Spec, **options: Any) -> Finding:
+    """Return the finding of `judge`: the check of a claim."""
+    return judge(formula, spec, **options).finding
+
+
+def target_named(name: str) -> Spec:
+    """Return a SPEC, or else the SPEC of the built-in formula with this name."""
+    try:
+        return spec_named(name)
+    except InputError:
+        formula = all_formulas().get(name)
+        if formula is None:
+            raise
+    return comparison.like_builtin(formula)
+
+
+def _last(found: Iterator[Finding], timeout: float | None) -> Finding:
+    """Return the last finding, or the last that there was time for."""
+    if timeout is None:
+        *_, finding = found
+        return finding
+    cas.load()
+    receiver, sender = multiprocessing.Pipe(duplex=False)
+
+    def work() -> Finding:
+        finding = next(found)
+        if len(repr(finding)) < 4096:  # it fits the pipe, which nobody reads yet
+            sender.send(finding)
+        *_, finding = finding, *found
+        return finding
+
+    with receiver, sender:
+        try:
+            return run_limited(work, timeout)
+        except TimeLimitError as error:
+            late = Finding(Verdict.UNDECIDED, f"neither proved nor refuted: {error}")
+            return receiver.recv() if receiver.poll() else late
+
+
+def _texts(equations: Equations) -> list[str]:
+    if isinstance(equations, Mapping):
+        return [f"{name}={value}" for name, value in equations.items()]
+    return [equations] if isinstance(equations, str) else list(equations)
+
+
+def _text_of(written: Path | str, name: str) -> tuple[str, str]:
+    """Return the text of a formula, and its name."""
+    if isinstance(written, Path):
+        return reading.read_text(written, MAX_BYTES), str(written)
+    if len(written) > MAX_BYTES:
+        raise InputError(f"{name} is larger than the limit of {MAX_BYTES:,} bytes")
+    return written.replace("\r\n", "\n").replace("\r", "\n"), name
+
+
+class _Reader:
+    """A formula, with the options that say how to read it."""
+
+    def __init__(
+        self,
+        formula: Written,
+        bind: Sequence[str],
+        assume: Sequence[str],
+        op: Sequence[str],
+        functions: Sequence[str],
+        output: str | None,
+    ) -> None:
+        self.formula, self.source = formula, None
+        self.name: str = getattr(formula, "__name__", "the program")
+        if isinstance(formula, Path | str):
+            self.formula, self.name = text, _ = _text_of(formula, "the text")
+            if self.name.endswith((".c", ".h")) or looks_like_c(text):
+                self.source = Source(text, self.name)
+        if self.source is None and (op or functions or output):
+            raise InputError(f"--op, --function and --output are for C, and {self.name} is not C")
+        if output not in (None, "first", "last"):
+            raise InputError(f"--output is first or last, not {output!r}")
+        verbatim = self.source is not None or not isinstance(self.formula, str)
+        self.binds = [s for text in bind for s in read_equations(text, "--bind", verbatim)]
+        self.assumed = [s for text in assume for s in read_equations(text, "--assume", verbatim)]
+        self.operations, self.functions = read_operations(op), functions
+        self.orders = (True, False) if output is None else (output == "first",)
+
+    def subject(self, spec: Spec) -> Subject:
+        """Return the formula under a SPEC. Of C, just one order of arguments may make sense."""
+        linked, errors = {}, []
+        for listing in self._listings(spec):
+            if isinstance(spec, comparison.SameAs) and listing.conjugates():
+                spec.conjugates = True
+            try:
+                subject = link(listing, spec, self.binds, self.assumed)
+                linked[subject.program] = subject
+            except InputError as error:
+                errors.append((len(listing.free()), str(error)))
+        if not linked:
+            raise InputError(min(errors, key=lambda error: error[0])[1])
+        if len(linked) > 1:
+            raise InputError(f"{self.name}: say where calls put their result: --output first or last")
+        return linked.popitem()[1]
+
+    def beside(self, other: Listing) -> tuple[Subject, Spec]:
+        """Return the formula and the SPEC that another one makes; what either assumes holds."""
+        spec = comparison.interface_of(other)
+        spec.conjugates = bool(other.conjugates())
+        subject, reference = self.subject(spec), link(other, spec)
+        if reference.parameters:
+            raise other.end.error(f"define {reference.parameters[0]} as `assume NAME = VALUE`")
+        spec.reference = reference.program
+        return replace(
+            subject,
+            assumptions={**reference.assumptions, **subject.assumptions},
+            requirements={**reference.requirements, **subject.requirements},
+        ), spec
+
+    def _listings(self, spec: Spec) -> list[Listing]:
+        if isinstance(self.formula, Program):
+            return [listing_of(self.formula, self.name)]
+        if callable(self.formula):
+            return [listing_of(_recorded(self.formula, self.name, spec), self.name)]
+        if self.source is None:
+            return [read_text(str(self.formula), self.name)]
+        inputs = (bind for bind in self.binds if not outputs.is_output(bind, spec))
+        bound = [item.value for bind in inputs for item in names(*bind.left)]
+        listings, errors = [], []
+        for first in self.orders:
+            dialect = Dialect(self.functions, first, self.operations, _integers(self.assumed), bound)
+            try:
+                listings.append(read_c(self.source, dialect))
+            except InputError as error:
+                errors.append(error)
+        if not listings:
+            raise errors[0]
+        return listings
+
+
+def _integers(assumptions: Sequence[Statement]) -> dict[str, int]:
+    """Return the names that are assumed to be integers, which C's control flow may then use."""
+    found = {}
+    for assumption in assumptions:
+        name, (value,) = lone_name(assumption.left[0]), assumption.right
+        if name is not None and not any(names(value)):
+            number = evaluate(value, lambda _: Fraction(0))
+            if isinstance(number, Fraction) and number.denominator == 1:
+                found[name] = int(number)
+    return found
+
+
+def _recorded(function: Callable[..., Any], name: str, spec: Spec) -> Program:
+    """Return the program of a function, with the SPEC's names for its results."""
+    recorder = Recorder()
+    parameters = inspect.signature(function).parameters.values()
+    variadic = (inspect.Parameter.VAR_POSITIONAL, inspect.Parameter.VAR_KEYWORD)
+    wanted = [p for p in parameters if p.default is p.empty and p.kind not in variadic]
+    values = {p.name: recorder.input(p.name, spec.kind) for p in wanted}
+    if not values:
+        raise InputError(f"{name} must take its inputs by name, such as {', '.join(spec.inputs)}")
+    positional = [values[p.name] for p in wanted if p.kind is not p.KEYWORD_ONLY]
+    try:
+        returned = function(*positional, **dict(list(values.items())[len(positional) :]))
+        if not isinstance(returned, Mapping):
+            returned = dict(zip(_output_names(spec, len(flatten(returned))), flatten(returned), strict=True))
+        like = next(iter(values.values()))
+        return recorder.program({key: like.lift(value) for key, value in returned.items()})
+    except (TypeError, AttributeError) as error:
+        allowed = "+, -, *, / and ** on its arguments and on integers"
+        raise InputError(f"{name} may only use and return {allowed}: {error}") from error
+
+
+def _output_names(spec: Spec, count: int) -> list[str]:
+    """Return the first outputs of a SPEC; which of them may be left out is checked later."""
+    wanted = [name for result in spec.results for name in result.names]
+    if count > len(wanted):
+        raise InputError(f"the function returns {count} values, and {spec.name} has {', '.join(wanted)}")
+    return wanted[:count]
