@@ -1,4 +1,4 @@
-"""Rational functions kept as products, so that a power or a common factor is never multiplied out."""
+"""Rational functions kept as products, so that powers and common factors stay unexpanded."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -122,5 +122,7 @@ class Factored:
 def _times(left: Polynomial, right: Polynomial) -> Polynomial:
     sizes = left.number_of_terms(), right.number_of_terms()
     if sizes[0] * sizes[1] > MAX_WORK:
-        raise TimeLimitError("polynomials of {:,} and {:,} terms are too large to multiply".format(*sizes))
+        raise TimeLimitError(
+            "polynomials of {:,} and {:,} terms are too large to multiply".format(*sizes)
+        )
     return left * right

@@ -197,7 +197,7 @@ def over_common_denominator(
 
 
 def prime_factors(integer: Any) -> set[int]:
-    """Return the primes that divide a non-zero integer. A part too large to factor is left whole."""
+    """Return the prime factors of a non-zero integer. A part too large to factor is left whole."""
     if abs(integer) == 1:
         return set()
     integer = cas.ZZ(integer)

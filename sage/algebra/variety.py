@@ -49,7 +49,7 @@ class Variety:
         return self._norms[polynomial]
 
     def leads(self) -> list[Polynomial]:
-        """Return polynomials outside whose zeros each value of the free variables has few points."""
+        """Return polynomials outside whose zeros it is a finite cover of the free variables."""
         return [e.coefficient({v: e.degree(v)}) for v, e in self.equations]
 
 
@@ -95,7 +95,7 @@ def _effort(polynomial: Polynomial, variable: Polynomial) -> tuple[int, int, int
 
 
 def value_at(polynomial: Polynomial, values: Sequence[Any]) -> Any:
-    """Return the value of a polynomial at a point of any ring in which its denominators are units."""
+    """Return the value of a polynomial at a point of a ring that inverts its denominators."""
     scale, terms = _terms(polynomial.parent(), polynomial)
     total = 0 * values[0]
     for coefficient, powers in terms:
@@ -106,7 +106,9 @@ def value_at(polynomial: Polynomial, values: Sequence[Any]) -> Any:
 
 
 @functools.lru_cache(maxsize=512)
-def _terms(ring: Any, polynomial: Polynomial) -> tuple[Any, list[tuple[int, list[tuple[int, int]]]]]:
+def _terms(
+    ring: Any, polynomial: Polynomial
+) -> tuple[Any, list[tuple[int, list[tuple[int, int]]]]]:
     """Return the content and the terms. The ring is in the key: equal polynomials differ in it."""
     scale = content(polynomial) if polynomial else 1
     return scale, [

@@ -1,4 +1,4 @@
-"""The chord-and-tangent law on the abscissae of y² = x³ + ax² + x and of its twists, over any field.
+"""The chord-and-tangent law on the abscissae of y² = x³ + ax² + x and its twists, over any field.
 
 None stands for the abscissa of O.
 """

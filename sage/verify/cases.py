@@ -33,9 +33,9 @@ class Failure(NamedTuple):
     beside: Mapping[str, Any] | None = None  # the point that fixed a result's constant
 
 
-def compared(spec: Spec, outputs: Mapping[str, Any], right: Sequence[Sequence[Any]]) -> Iterator[
-    tuple[Result, list[Any], Sequence[Any]]
-]:
+def compared(
+    spec: Spec, outputs: Mapping[str, Any], right: Sequence[Sequence[Any]]
+) -> Iterator[tuple[Result, list[Any], Sequence[Any]]]:
     """Yield each result that a formula has, with its values and the right ones."""
     for result, expected in zip(spec.results, right, strict=True):
         if result.names[0] in outputs:
@@ -74,7 +74,9 @@ class Trial:
         drawn = (self.domain.sample(self.component, p, stream) for _ in range(tries))
         return list(itertools.islice(filter(None, drawn), wanted))
 
-    def failures(self, spec: Spec, run: Runner, points: Iterable[Mapping[str, Any]]) -> Iterator[Failure | None]:
+    def failures(
+        self, spec: Spec, run: Runner, points: Iterable[Mapping[str, Any]]
+    ) -> Iterator[Failure | None]:
         """Yield for each point, all of one field, how the formula fails there, or None."""
         first: tuple[Any, Mapping[str, Any]] | None = None
         for values in points:
@@ -142,7 +144,9 @@ def describe(domain: Domain, failure: Failure) -> dict[str, str]:
     got = "a division by zero" if failure.fault is Fault.DIVISION else _value(result, failure.got)
     expected = _value(result, [field(value) for value in failure.expected], scaled=True)
     if failure.beside is not None:
-        other = ", ".join(f"{n} = {v}" for n, v in _inputs(domain, domain.inputs(failure.beside)).items())
+        other = ", ".join(
+            f"{n} = {v}" for n, v in _inputs(domain, domain.inputs(failure.beside)).items()
+        )
         expected += f", times the constant that it is off by at {other}"
     return shown | {"got": f"{_tuple(result, result.names)} = {got}", "expected": expected}
 
@@ -172,4 +176,6 @@ def _value(result: Result, values: Sequence[Any], scaled: bool = False) -> str:
     if not ones or values[ones[-1]] == 1:
         return _tuple(result, values)
     affine = [v / values[ones[-1]] ** w for v, w in zip(values, result.weights, strict=True)]
-    return _tuple(result, affine) if scaled else f"{_tuple(result, values)} = {_tuple(result, affine)}"
+    return (
+        _tuple(result, affine) if scaled else f"{_tuple(result, values)} = {_tuple(result, affine)}"
+    )

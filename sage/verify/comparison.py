@@ -7,8 +7,7 @@ from typing import Any
 from isoproof.algebra.formula import Formula, Shape
 from isoproof.algebra.program import Program
 from isoproof.algebra.reader.listing import Listing, names
-from isoproof.algebra.record import Recorder
-from isoproof.algebra.ring import Kind, Op, apply
+from isoproof.algebra.ring import Kind, Op
 from isoproof.verify.spec import Result, Spec, Values, conjugate_name
 from isoproof.verify.subject import SCALE, without_conjugates
 
@@ -46,7 +45,9 @@ class SameAs(Spec):
 
     def _spelled(self) -> dict[str, str]:
         wide = [name for name in self.inputs if self.conjugates and self._kinds[name] is Kind.FP2]
-        return self._variables | {conjugate_name(n): conjugate_name(self._variables[n]) for n in wide}
+        return self._variables | {
+            conjugate_name(n): conjugate_name(self._variables[n]) for n in wide
+        }
 
     def given(self, v: Values) -> Values:
         return {name: v[variable] for name, variable in self._spelled().items()}
@@ -111,6 +112,8 @@ def _inputs(listing: Listing) -> list[str]:
     varying = [s for s in assumptions if any(names(*s.right)) and len(s.left[0]) == 1]
     defined = {item.value for s in varying for item in names(*s.left)}
     others = (s for s in listing.statements if s.keyword != "compute")
-    mentioned = [i.value for s in others for i in names(*s.right) if i.value not in listing.assigned()]
+    mentioned = [
+        i.value for s in others for i in names(*s.right) if i.value not in listing.assigned()
+    ]
     found = [name for name in (*listing.free(), *mentioned) if name not in defined]
     return list(dict.fromkeys("a" if name == "a24" else name for name in found)) or ["a"]

@@ -61,7 +61,10 @@ def shortcuts(subject: Subject, spec: Spec) -> Iterator[tuple[str, Subject]]:
     for name, value in usual:
         recorder = Recorder()
         text, zero = f"{name} = {value}", recorder.program({"zero": recorder.input(name) - value})
-        yield f"if {text} is assumed", replace(subject, assumptions={**subject.assumptions, text: zero})
+        yield (
+            f"if {text} is assumed",
+            replace(subject, assumptions={**subject.assumptions, text: zero}),
+        )
 
 
 def _exchanges(groups: list[tuple[str, ...]] | list[tuple[str, str]]) -> Iterator[tuple[Any, Any]]:
@@ -75,36 +78,52 @@ def _swapped(values: Mapping[str, Any], left: Any, right: Any) -> dict[str, Any]
     return {**values, **{name: values[other] for name, other in pairs}}
 
 
-def _swap_outputs(run: Runner, left: Any, right: Any, inputs: Mapping[str, Any]) -> Mapping[str, Any]:
+def _swap_outputs(
+    run: Runner, left: Any, right: Any, inputs: Mapping[str, Any]
+) -> Mapping[str, Any]:
     return _swapped(run(inputs), left, right)
 
 
-def _swap_inputs(run: Runner, left: Any, right: Any, inputs: Mapping[str, Any]) -> Mapping[str, Any]:
+def _swap_inputs(
+    run: Runner, left: Any, right: Any, inputs: Mapping[str, Any]
+) -> Mapping[str, Any]:
     return run(_swapped(inputs, left, right))
 
 
 def _curve_forms(subject: Subject, spec: Spec, codomain: bool) -> Iterator[Convention]:
-    """Yield the ways in which the formula may mean one form of a curve where another was assumed."""
+    """Yield the ways in which the formula may mean one form of a curve, and not another."""
     used = {arg for step in subject.program.steps for arg in step.args}
-    reads_curve = any(name == "a" for i, (name, _) in enumerate(subject.program.inputs) if i in used)
+    reads_curve = any(
+        name == "a" for i, (name, _) in enumerate(subject.program.inputs) if i in used
+    )
     sides = [(True, False)] * reads_curve + [(False, True)] * codomain
     for before, after in sides + [(True, True)] * (len(sides) == 2):
         for assumed, meant in itertools.permutations(_FORMS, 2):
             into = _divided(_FORMS[assumed], _FORMS[meant]) if before else None
             back = _divided(_FORMS[meant], _FORMS[assumed]) if after else None
             words = functools.partial(_form_words, subject, into, back, meant)
-            yield Convention(words, spec, functools.partial(_in_form, subject.program.run, into, back))
+            yield Convention(
+                words, spec, functools.partial(_in_form, subject.program.run, into, back)
+            )
 
 
 def _divided(left: Matrix, right: Matrix) -> Matrix:
     """Return left⁻¹·right."""
     (a, b, c, d), (e, f, g, h) = left, right
     scale = Fraction(1, a * d - b * c)
-    return (d * e - b * g) * scale, (d * f - b * h) * scale, (a * g - c * e) * scale, (a * h - c * f) * scale
+    return (
+        (d * e - b * g) * scale,
+        (d * f - b * h) * scale,
+        (a * g - c * e) * scale,
+        (a * h - c * f) * scale,
+    )
 
 
 def _applied(matrix: Matrix, x: Any, y: Any) -> tuple[Any, Any]:
-    a, b, c, d = (v * entry.numerator / entry.denominator for v, entry in zip((x, y, x, y), matrix, strict=True))
+    a, b, c, d = (
+        v * entry.numerator / entry.denominator
+        for v, entry in zip((x, y, x, y), matrix, strict=True)
+    )
     return a + b, c + d
 
 
@@ -116,7 +135,9 @@ def _moved(matrix: Matrix | None, inputs: Mapping[str, Any]) -> Mapping[str, Any
     return {**inputs, "a": above / below, SCALE: below}
 
 
-def _in_form(run: Runner, into: Matrix | None, back: Matrix | None, inputs: Mapping[str, Any]) -> Mapping[str, Any]:
+def _in_form(
+    run: Runner, into: Matrix | None, back: Matrix | None, inputs: Mapping[str, Any]
+) -> Mapping[str, Any]:
     outputs = dict(run(_moved(into, inputs)))
     if back is not None:
         outputs["A3"], outputs["C3"] = _applied(back, outputs["A3"], outputs["C3"])
@@ -131,7 +152,10 @@ def _form_words(subject: Subject, into: Matrix | None, back: Matrix | None, form
 def _changed_arguments(subject: Subject, matrix: Matrix | None) -> Iterator[str]:
     """Yield the new meaning of each of the formula's own inputs that a change of form affects."""
     names = [name for name, _ in subject.arguments.inputs]
-    plain = {name: name if name.isascii() and name.isidentifier() else f"v{i}" for i, name in enumerate(names)}
+    plain = {
+        name: name if name.isascii() and name.isidentifier() else f"v{i}"
+        for i, name in enumerate(names)
+    }
     symbols = Symbols(list(dict.fromkeys(["A", *plain.values()])))
     inputs = {name: symbols[variable] for name, variable in plain.items()}
     if SCALE in inputs:

@@ -23,7 +23,7 @@ from isoproof.verify.proof import Proof
 
 
 class Exceptions:
-    """Sentences on the exceptional inputs of one component, and the characteristics of no others."""
+    """The exceptional inputs of one component in words, and the primes that have more."""
 
     def __init__(self, domain: Domain, proof: Proof) -> None:
         self.domain, self.component = domain, proof.component
@@ -82,8 +82,8 @@ class Exceptions:
     def _hypersurfaces(self, groups: Sequence[Sequence[Polynomial]]) -> list[Polynomial]:
         """Return irreducible polynomials whose zeros hold every common component of the groups.
 
-        Where the equations' leading coefficients do not vanish, the inputs are a finite cover of the
-        free variables, so a common component lies over a common factor of the groups' norms.
+        Where the equations' leading coefficients do not vanish, the inputs are a finite cover of
+        the free variables, so a common component lies over a common factor of the groups' norms.
         """
         if not all(groups):
             return []
@@ -101,7 +101,9 @@ class Exceptions:
     @functools.cached_property
     def _landmarks(self) -> dict[str, tuple[Polynomial, ...]]:
         marks = self.domain.landmarks().items()
-        return {words: zeros for words, zeros in marks if not all(map(self.component.vanishes, zeros))}
+        return {
+            words: zeros for words, zeros in marks if not all(map(self.component.vanishes, zeros))
+        }
 
     def _name(self, variety: Variety) -> str | None:
         marks = self._landmarks.items()

@@ -96,8 +96,8 @@ def judge(
     """Prove or refute a formula as a SPEC or a built-in formula, or as what another text computes.
 
     A `Path` is a file, and a `str` is the text of one. A function's parameters are named as the
-    inputs are, and it returns the outputs in the SPEC's order, or by name in a dictionary. The other
-    arguments are the options of `isoproof prove`. With a `timeout`, a child process does the work.
+    inputs are, and it returns the outputs in the SPEC's order, or by name in a dictionary. The
+    rest are the options of `isoproof prove`. With a `timeout`, a child process does the work.
     """
     if (spec is None) == (equals is None):
         raise InputError("give either a SPEC (--as) or a formula to compare with (--equals)")
@@ -207,7 +207,9 @@ class _Reader:
         if not linked:
             raise InputError(min(errors, key=lambda error: error[0])[1])
         if len(linked) > 1:
-            raise InputError(f"{self.name}: say where calls put their result: --output first or last")
+            raise InputError(
+                f"{self.name}: say where calls put their result: --output first or last"
+            )
         return linked.popitem()[1]
 
     def beside(self, other: Listing) -> tuple[Subject, Spec]:
@@ -235,7 +237,9 @@ class _Reader:
         bound = [item.value for bind in inputs for item in names(*bind.left)]
         listings, errors = [], []
         for first in self.orders:
-            dialect = Dialect(self.functions, first, self.operations, _integers(self.assumed), bound)
+            dialect = Dialect(
+                self.functions, first, self.operations, _integers(self.assumed), bound
+            )
             try:
                 listings.append(read_c(self.source, dialect))
             except InputError as error:
@@ -270,7 +274,9 @@ def _recorded(function: Callable[..., Any], name: str, spec: Spec) -> Program:
     try:
         returned = function(*positional, **dict(list(values.items())[len(positional) :]))
         if not isinstance(returned, Mapping):
-            returned = dict(zip(_output_names(spec, len(flatten(returned))), flatten(returned), strict=True))
+            returned = dict(
+                zip(_output_names(spec, len(flatten(returned))), flatten(returned), strict=True)
+            )
         like = next(iter(values.values()))
         return recorder.program({key: like.lift(value) for key, value in returned.items()})
     except (TypeError, AttributeError) as error:
@@ -282,5 +288,7 @@ def _output_names(spec: Spec, count: int) -> list[str]:
     """Return the first outputs of a SPEC; which of them may be left out is checked later."""
     wanted = [name for result in spec.results for name in result.names]
     if count > len(wanted):
-        raise InputError(f"the function returns {count} values, and {spec.name} has {', '.join(wanted)}")
+        raise InputError(
+            f"the function returns {count} values, and {spec.name} has {', '.join(wanted)}"
+        )
     return wanted[:count]

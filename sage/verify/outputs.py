@@ -48,7 +48,9 @@ def find(
         if statement.keyword == "output":
             for (item,), expression in zip(statement.left, statement.right, strict=True):
                 if item.value not in _own_names(spec):
-                    raise item.place.error(f"{spec.name} has no output {item.value}; {_wanted(spec)}")
+                    raise item.place.error(
+                        f"{spec.name} has no output {item.value}; {_wanted(spec)}"
+                    )
                 if item.value in stated:
                     raise item.place.error(f"the output {item.value} is given twice")
                 stated[item.value] = evaluate(expression, final)
@@ -64,13 +66,12 @@ def find(
         if result.names == ("A3", "C3") and not {"A3", "C3"} & {*stated, *available}:
             curve = _curve_binds({name: assigned[name] for name in available})
             stated |= _solve(curve, spec, final)
-            notes += [f"{bind.text} at the end" for bind in curve]
+            notes += [f"at the end, {' and '.join(b.text for b in curve)}"] if curve else []
         chosen = _spelling(result, set(stated), available)
-        if not chosen and result.up_to_constant and spec.miller_power:
-            if "f3" in stated or "f" in available:
-                found["f"] = value("f3" if "f3" in stated else "f")
-                notes.append("a conjugate counts as an inverse, which it is up to a factor in F_p")
-                continue
+        if result.up_to_constant and spec.miller_power and _gives_f(result, stated, available):
+            found["f"] = value("f3" if "f3" in stated else "f")
+            notes.append("a conjugate counts as an inverse, which it is up to a factor in F_p")
+            continue
         if not chosen and result.optional:
             continue
         missing = [name for name in chosen or result.names if name not in {*stated, *available}]
@@ -81,6 +82,11 @@ def find(
     if not found:
         raise listing.end.error(f"missing output; {_wanted(spec)}")
     return found, notes
+
+
+def _gives_f(result: Result, stated: Mapping[str, Operand], assigned: set[str]) -> bool:
+    """Return whether a Miller step updates f, so that N and D are at most its temporaries."""
+    return "f3" in stated or ("f" in assigned and not stated.keys() & set(result.names))
 
 
 def _wanted(spec: Spec) -> str:
@@ -115,7 +121,9 @@ def _solve(
     rows = []
     for bind in binds:
         ((item,),), (expression,) = bind.left, bind.right
-        if not _is_linear(expression) or any(i.value not in _own_names(spec) for i in names(expression)):
+        if not _is_linear(expression) or any(
+            i.value not in _own_names(spec) for i in names(expression)
+        ):
             raise item.place.error("bind an output to a linear function of the SPEC's outputs")
         offset, value = _at(expression, None), final(item)
         slopes = [_at(expression, name) - offset for name in unknowns]

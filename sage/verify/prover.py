@@ -114,7 +114,9 @@ class _Case:
         """Return what the formula does on special inputs, on which it need not be right."""
         with suppress(TimeLimitError):
             if outcome := self.decide(self.spec.variants(), self.subject.program.run):
-                return [f"if {words}, {sentence}" for sentence in self.exceptions(outcome[1], primes)]
+                return [
+                    f"if {words}, {sentence}" for sentence in self.exceptions(outcome[1], primes)
+                ]
             if failure := self.counterexample():
                 what = {
                     Fault.WRONG: "it is silently wrong",

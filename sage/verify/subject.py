@@ -35,7 +35,7 @@ _CURVE_CONSTANTS: dict[str, Callable[[Value, Value], Value]] = {
 
 @dataclass(frozen=True)
 class Subject:
-    """A formula to be judged. All programs but `body` take the SPEC's inputs and the `parameters`."""
+    """A formula to be judged. All programs but `body` take the SPEC's inputs and `parameters`."""
 
     program: Program  # gives the SPEC's outputs
     parameters: tuple[str, ...]  # any non-zero values
@@ -47,7 +47,10 @@ class Subject:
 
 
 def link(
-    listing: Listing, spec: Spec, binds: Sequence[Statement] = (), assumptions: Sequence[Statement] = ()
+    listing: Listing,
+    spec: Spec,
+    binds: Sequence[Statement] = (),
+    assumptions: Sequence[Statement] = (),
 ) -> Subject:
     """Return a listing as a subject. `binds` and `assumptions` are equations from outside it."""
     for bind in binds:
@@ -188,7 +191,9 @@ class _Linker:
             program = outputs.quotient_form(program, self.spec.miller_power, self.listing.end)
         conditions = self._program(assumed | required)
         if self.spec.conjugates and (conditions.outputs or self.parameters):
-            raise self.listing.end.error("assumptions and parameters cannot be used with conjugates")
+            raise self.listing.end.error(
+                "assumptions and parameters cannot be used with conjugates"
+            )
         if self.spec.conjugates:
             program = without_conjugates(program)
         elif any(step.op is Op.CONJ for step in (*program.steps, *conditions.steps)):
@@ -227,6 +232,8 @@ def without_conjugates(program: Program) -> Program:
         if op is Op.CONJ:
             nodes.append(nodes[args[0]][::-1])
         else:
-            left, right = (apply(op, [nodes[i][k] for i in args], constants, nodes[0][0]) for k in (0, 1))
+            left, right = (
+                apply(op, [nodes[i][k] for i in args], constants, nodes[0][0]) for k in (0, 1)
+            )
             nodes.append((left, right))
     return recorder.program({name: nodes[node][0] for name, node in program.outputs}).pruned()

@@ -26,12 +26,24 @@ from isoproof.algebra.reader.listing import (
 from isoproof.algebra.reader.tokens import member_path
 
 _BINARY: dict[str, Callable[[int, int], int]] = {
-    **{"+": operator.add, "-": operator.sub, "*": operator.mul},
-    **{"/": operator.floordiv, "%": operator.mod, "<<": operator.lshift, ">>": operator.rshift},
-    **{"&": operator.and_, "|": operator.or_, "^": operator.xor},
-    **{"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge},
-    **{"==": operator.eq, "!=": operator.ne},
-    **{"&&": lambda x, y: bool(x and y), "||": lambda x, y: bool(x or y)},
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": operator.floordiv,
+    "%": operator.mod,
+    "<<": operator.lshift,
+    ">>": operator.rshift,
+    "&": operator.and_,
+    "|": operator.or_,
+    "^": operator.xor,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+    "==": operator.eq,
+    "!=": operator.ne,
+    "&&": lambda x, y: bool(x and y),
+    "||": lambda x, y: bool(x or y),
 }
 
 
@@ -80,7 +92,7 @@ class _Machine:
     """Runs C, computing its integers and writing down what it does to field elements.
 
     A function of a sequence stores under "function:name". What it reads before writing is the
-    bound "function:name", or else what an earlier function left in "name", or else the bound "name".
+    bound "function:name", else what an earlier function left in "name", else the bound "name".
     """
 
     def __init__(self, source: Source, dialect: Dialect) -> None:
@@ -155,7 +167,9 @@ class _Machine:
                 self._assign(*parts)
             case _:
                 sign, target = parts if isinstance(parts[0], str) else parts[::-1]
-                self._set_integer(target, self._arithmetic(target, sign[0], self._integer(target), 1))
+                self._set_integer(
+                    target, self._arithmetic(target, sign[0], self._integer(target), 1)
+                )
 
     def _loop(self, first: Any, condition: Any, step: Any, body: Any) -> None:
         self._do_all(first.children)
@@ -334,7 +348,9 @@ class _Machine:
                 if isinstance(number, int):
                     return number
                 advice = f"if it is an integer, give it with --assume {parts[0]}=1"
-                raise self._place(node).error(f"this depends on {parts[0]}, but {STRAIGHT_LINE}; {advice}")
+                raise self._place(node).error(
+                    f"this depends on {parts[0]}, but {STRAIGHT_LINE}; {advice}"
+                )
             case "unary":
                 number = self._integer(parts[1])
                 return {"+": number, "-": -number, "!": int(not number)}[parts[0]]

@@ -112,7 +112,9 @@ class Source:
                 continue
             match = _PARAMETER.fullmatch(text)
             if match is None:
-                raise self.place(function.start).error(f"cannot read the parameter {text.strip()!r}")
+                raise self.place(function.start).error(
+                    f"cannot read the parameter {text.strip()!r}"
+                )
             name, plain = match[2], "*" not in text and not match[3]
             as_struct = re.search(rf"&\s*{name}\b(?!\s*(->|\[))|(?<![\w.>]){name}\s*\.", body)
             integer = plain and is_integer_type(match[1])
@@ -129,7 +131,9 @@ class Source:
         _, start, stop = function
         for directive in _DIRECTIVE.finditer(self._uncommented, start, stop):
             if not re.match(r"\s*#\s*(include|pragma)\b", directive[0]):
-                raise self.place(directive.start()).error("the preprocessor is not run; resolve this")
+                raise self.place(directive.start()).error(
+                    "the preprocessor is not run; resolve this"
+                )
         text = self._text[start:stop]
         if word := re.search(r"\b(while|do|switch|goto|break|continue)\b", text):
             message = f"{word[0]!r} is a branch or a loop; {STRAIGHT_LINE}"
@@ -137,7 +141,9 @@ class Source:
         try:
             tree = _parser().parse(text)
         except lark.UnexpectedCharacters as error:
-            raise self.place(start + error.pos_in_stream).error(f"cannot read {error.char!r}") from None
+            raise self.place(start + error.pos_in_stream).error(
+                f"cannot read {error.char!r}"
+            ) from None
         except lark.UnexpectedToken as error:
             if error.token.type == "$END":
                 raise self.place(start + len(text.rstrip())).error("the code stops short") from None
@@ -145,15 +151,21 @@ class Source:
             raise place.error(f"unexpected {error.token.value!r}") from None
         level = [tree]
         for _ in range(MAX_NESTING):
-            level = [part for node in level for part in node.children if isinstance(part, lark.Tree)]
+            level = [
+                part for node in level for part in node.children if isinstance(part, lark.Tree)
+            ]
         if level:
-            raise self.place(start + offset_of(level[0])).error(f"nested more than {MAX_NESTING} deep")
+            raise self.place(start + offset_of(level[0])).error(
+                f"nested more than {MAX_NESTING} deep"
+            )
         return tree
 
 
 def offset_of(node: Any) -> int:
     """Return where a node of a tree starts."""
-    return int(node.start_pos if isinstance(node, lark.Token) else getattr(node.meta, "start_pos", 0))
+    return int(
+        node.start_pos if isinstance(node, lark.Token) else getattr(node.meta, "start_pos", 0)
+    )
 
 
 @functools.cache

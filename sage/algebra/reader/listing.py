@@ -82,7 +82,9 @@ class Listing:
     def conjugates(self) -> list[Place]:
         """Return the places at which a conjugate is taken."""
         items = (item for s in self.statements for side in (*s.left, *s.right) for item in side)
-        return [i.place for i in items if i.op == "conj" or (i.op == "step" and i.value.op is Op.CONJ)]
+        return [
+            i.place for i in items if i.op == "conj" or (i.op == "step" and i.value.op is Op.CONJ)
+        ]
 
     def free(self) -> dict[str, Place]:
         """Return the names that the computation reads before it assigns them."""

@@ -52,7 +52,7 @@ def read_equations(text: str, source: str, verbatim: bool = False) -> list[State
 
 
 def _phrases(tokens: list[Token], default: Keyword) -> Iterator[_Phrase]:
-    """Split tokens into statements. A keyword lasts over commas, and a step's number to the next."""
+    """Split tokens into statements. A keyword lasts over commas, a step's number to the next."""
     step, keyword, depth, current = None, default, 0, list[Token]()
     tokens = list(_joined(tokens))
     skipped = 0
@@ -138,7 +138,7 @@ def _parse(phrase: _Phrase, text: str) -> Statement:
             raise token.place.error(f"unexpected {token.value!r}") from None
     relation, left, right = parsed
     if (relation == "!=") != (keyword == "require") or (relation == "+=" and keyword != "compute"):
-        form = "require VALUE != 0" if "require" == keyword or relation == "!=" else "NAME = VALUE"
+        form = "require VALUE != 0" if keyword == "require" or relation == "!=" else "NAME = VALUE"
         raise first.place.error(f"write this as `{form}`")
     if keyword != "parameter" and len(left) != len(right):
         raise first.place.error(f"{len(left)} values on the left, but {len(right)} on the right")

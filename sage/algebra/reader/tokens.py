@@ -60,9 +60,11 @@ _PATTERNS = {
     "PROSE": r"^[ \t]*(?:(?:source|appliesto|Algorithm)[ \t]"
     + _NOT_ASSIGNED
     + r"|(?:Inputs?|Outputs?|Require|Ensure|Cost):(?!=)|(?:strongly )?unified[ \t]*$)[^\n]*",
-    "SPACE": rf"[ \t\v~]+|\\[,;:! ]|\\(?:left|right|[bB]igg?[lr]?|nonumber|notag|displaystyle){_END}"
+    "SPACE": rf"[ \t\v~]+|\\[,;:! ]|\\(?:left|right|[bB]igg?[lr]?){_END}"
+    rf"|\\(?:nonumber|notag|displaystyle){_END}"
     r"|\\(?:label|tag)\{[^{}\n]*\}",
-    "BREAK": rf"\n|\$|&(?![A-Za-z_]\w*(?:->|\.\w|\[))|\\\\(?:\[\w+\])?|\\[][]|\\(?:q?quad|State){_END}"
+    "BREAK": rf"\n|\$|&(?![A-Za-z_]\w*(?:->|\.\w|\[))|\\\\(?:\[\w+\])?|\\[][]"
+    rf"|\\(?:q?quad|State){_END}"
     r"|\\begin\{(?:array|tabular|alignat\*?)\}\{[\w| ]*\}|\\(?:begin|end)\{[\w*]+\}",
     "KEYWORD": rf"(?:compute|parameter|assume|require|output)(?=[ \t]){_NOT_ASSIGNED}",
     "RETURN": rf"(?:return|\\Return){_END}(?![\w]){_NOT_ASSIGNED}",

@@ -94,7 +94,9 @@ class Isogeny(Spec):
         if self.degree == 2:
             return {"K is (0, 0)": FromOrigin()}
         if self.degree == 4:
-            return {f"K is at x = {t}, above (0, 0)".replace("-", "−"): AboveOrigin(t) for t in (1, -1)}
+            return {
+                f"K is at x = {t}, above (0, 0)".replace("-", "−"): AboveOrigin(t) for t in (1, -1)
+            }
         return {}
 
     def neighbours(self) -> Mapping[str, Spec]:
