@@ -42,6 +42,14 @@ static answer put_x(request *r, const iso_xz_fp *p)
     return ANSWER_OK;
 }
 
+static void put_curve(request *r, const iso_curve_pm_fp *e)
+{
+    iso_curve_ac_fp plain;
+    iso_ac_from_pm_fp(&plain, e);
+    put_fp(r, &plain.a);
+    put_fp(r, &plain.c);
+}
+
 static answer fp_xdbl(request *r)
 {
     iso_curve_pm_fp e;
@@ -80,14 +88,11 @@ static answer fp_isogeny(request *r)
 {
     const size_t degree = take_size(r, MAX_DEGREE);
     iso_curve_pm_fp e;
-    iso_curve_ac_fp codomain;
     iso_xz_fp p[2];
     if (!take_x_only(r, &e, p, 2) || degree < 3 || degree % 2 == 0)
         return ANSWER_REJECT;
     iso_csidh_isogeny_var(&e, &p[1], &p[0], (uint32_t)degree);
-    iso_ac_from_pm_fp(&codomain, &e);
-    put_fp(r, &codomain.a);
-    put_fp(r, &codomain.c);
+    put_curve(r, &e);
     return put_x(r, &p[1]);
 }
 
@@ -167,6 +172,37 @@ static answer csidh_basis(request *r)
     return ANSWER_OK;
 }
 
+/* Write the quotient of the curve by the point of abscissa x. Return whether that has order r. */
+static bool put_quotient(request *r, iso_curve_pm_fp e, const iso_fp *x)
+{
+    iso_xz_fp p = {*x, iso_fp_one};
+    for (size_t i = ISO_CSIDH_PRIMES; i-- > 0;) {
+        iso_xz_fp generator = p;
+        for (size_t j = 0; j < i; j++) {
+            const uint8_t k[] = {(uint8_t)iso_csidh_primes[j], (uint8_t)(iso_csidh_primes[j] >> 8)};
+            iso_csidh_ladder_var(&generator, k, sizeof k, &generator, &e);
+        }
+        if (iso_fp_is_zero(&generator.z))
+            return false;
+        iso_csidh_isogeny_var(&e, &p, &generator, iso_csidh_primes[i]);
+    }
+    put_curve(r, &e);
+    return iso_fp_is_zero(&p.z);
+}
+
+static answer csidh_basis_quotients(request *r)
+{
+    iso_fp a;
+    iso_curve_pm_fp e;
+    iso_csidh_basis basis;
+    take_key(r, &a, &e);
+    return request_valid(r) && iso_csidh_generate_basis_var(&basis, &a) &&
+                   iso_csidh_verify_basis_var(&basis, &a, NULL, 0) &&
+                   put_quotient(r, e, &basis.p.x) && put_quotient(r, e, &basis.q.x)
+               ? ANSWER_OK
+               : ANSWER_REJECT;
+}
+
 const adapter_op adapter_ops_csidh[] = {
     {"fp_xdbl", fp_xdbl},
     {"fp_xadd", fp_xadd},
@@ -177,5 +213,6 @@ const adapter_op adapter_ops_csidh[] = {
     {"csidh_verify_basis", csidh_verify_basis},
     {"csidh_verify_basis_lambda", csidh_verify_basis_lambda},
     {"csidh_basis", csidh_basis},
+    {"csidh_basis_quotients", csidh_basis_quotients},
     {NULL, NULL},
 };

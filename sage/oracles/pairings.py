@@ -16,6 +16,13 @@ class PariPairings:
     def _point(self, p: Point) -> Any:
         return cas.pari([0] if p is None else [self.curve.b * p[0], self.curve.b**2 * p[1]])
 
+    def mul(self, k: int, p: Point) -> Point:
+        """Return [k]P, several times as fast as the textbook law does."""
+        image = self._model.ellmul(self._point(p), int(k))
+        if len(image) == 1:
+            return None
+        return self.field(image[0]) / self.curve.b, self.field(image[1]) / self.curve.b**2
+
     def tate(self, n: int, p: Point, q: Point) -> Any:
         """Return the reduced Tate pairing, for n dividing the order of the field's unit group."""
         value = self._model.elltatepairing(self._point(p), self._point(q), int(n))

@@ -1,0 +1,391 @@
+"""The Tate and Weil pairings, and their group of values. Expected values are PARI's."""
+
+import math
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from isoproof.fields.fp2 import Element
+from isoproof.gen.vectors.families._curves import UNNORMALISED, Draw, abscissa, generic_curve
+from isoproof.gen.vectors.families.xonly import SINGULAR
+from isoproof.gen.vectors.family import (
+    RANDOM,
+    Case,
+    Context,
+    Flag,
+    acceptable,
+    invalid,
+    operation,
+    valid,
+)
+from isoproof.oracles.group_law import Montgomery, Point
+from isoproof.oracles.pairings import PariPairings
+from isoproof.params.smooth import factor_smooth
+
+DEPENDENT = Flag(
+    "DependentPoints",
+    "Q is a multiple of P, or differs from one by a point of order 2. A line of the Miller loop "
+    "may vanish at Q, so that the loop divides by zero or returns 0; a ladder may meet O or (0, 0) "
+    "as a difference.",
+)
+INFINITY = Flag("PairingWithO", "An argument is O, so the pairing is 1.")
+SMALLER_ORDER = Flag(
+    "SmallerOrder",
+    "The order of P is a proper divisor of n, so the loop reaches O, or adds P to ±P, too early.",
+)
+ORDER_SHAPE = Flag(
+    "OrderShape",
+    "n is tiny, or is no prime power. Look at the loop's last step, at digits −1, and at the sign "
+    "(−1)^n of the Weil pairing.",
+)
+TWIST = Flag(
+    "TwistedCurve",
+    "This is the twist of the set's curve: B differs, and n divides the other of p + 1 and p − 1. "
+    "If n divides p − 1, conjugation is no inversion, and constants in F_p survive the final "
+    "exponentiation. If n is even, the pairing depends on the character of B.",
+)
+ORDINARY = Flag(
+    "OrdinaryCurve",
+    "The curve need not be supersingular, and a point's Tate pairing with itself need not be 1. "
+    "Look for a shortcut that returns 1 on dependent points, or that drops a factor.",
+)
+OFF_CURVE = Flag("OffCurve", "A point does not satisfy the curve's equation.", "MISSING_STEP")
+WRONG_ORDER = Flag(
+    "WrongOrder",
+    "n is not allowed, or does not kill a point that it must. A loop that does not check where it "
+    "ends returns a meaningless value.",
+    "MISSING_STEP",
+)
+VALUE_SHAPE = Flag(
+    "SpecialValue", "The value or the exponent is 0, ±1 or ±2, or the value lies in F_p."
+)
+
+# Above this the loops of PARI are slow, and orders are cut down to about so many bits.
+_LONGEST_ORDER = 1024
+
+
+class Pairs(NamedTuple):
+    """A curve whose group is (Z / exponent)², with seeded points."""
+
+    oracle: PariPairings
+    exponent: int
+    draw: Draw
+
+    @property
+    def curve(self) -> Montgomery:
+        return self.oracle.curve
+
+    def any_point(self) -> Point:
+        while True:
+            x = self.draw.field.random(self.draw.stream)
+            if y := self.draw.field.sqrt(self.curve.y_squared(x)):
+                return x, y
+
+    def basis(self, n: int) -> tuple[Point, Point]:
+        """Return a basis of the n-torsion, for a smooth n."""
+        primes = factor_smooth(n).powers
+        while True:
+            p, q = (self.oracle.mul(self.exponent // n, self.any_point()) for _ in range(2))
+            value = self.oracle.weil(n, p, q)
+            if all(value ** (n // prime) != 1 for prime in primes):
+                return p, q
+
+    def request(self, n: int, *points: Point) -> list[Any]:
+        return [n, self.curve.a, self.curve.b, *points]
+
+
+class Torsion(NamedTuple):
+    """A basis of the n-torsion, and a point of any order."""
+
+    pairs: Pairs
+    n: int
+    p: Point
+    q: Point
+    other: Point
+    flag: Flag
+
+
+def _orders(exponent: int) -> list[int]:
+    """Return the powers of 2, of 3 and of one more prime in a number, and a mixed divisor."""
+    powers = factor_smooth(exponent).powers
+    cut = {q: q ** min(e, _LONGEST_ORDER // q.bit_length()) for q, e in powers.items()}
+    others = sorted((power for q, power in cut.items() if q > 3), reverse=True)
+    odd = math.prod(sorted(powers)[1:][-8:])
+    return list(
+        dict.fromkeys(n for n in (cut[2], cut.get(3, 1), *others[:1], odd, 2 * odd) if n > 1)
+    )
+
+
+@lru_cache(1)
+def _torsions(context: Context) -> list[Torsion]:
+    """Return torsions of a supersingular curve, and then of its twist. A power of 2 is first."""
+    field, draw, a = context.field, Draw(context, "pairing torsions"), generic_curve(context)
+    while field.is_square(non_square := draw.unit()):
+        pass
+    b, found = context.params.B * draw.unit() ** 2, []
+    for scale, sign, flag in (
+        (1, context.params.sign, RANDOM),
+        (non_square, -context.params.sign, TWIST),
+    ):
+        pairs = Pairs(PariPairings(Montgomery(a, b * scale)), context.p + sign, draw)
+        for n in _orders(pairs.exponent)[: context.count(5)]:
+            found.append(Torsion(pairs, n, *pairs.basis(n), pairs.any_point(), flag))
+    return found
+
+
+def _short(torsion: Torsion) -> tuple[int, Point, Point]:
+    """Return an order of a few steps, with a basis: special cases cost little there."""
+    powers = factor_smooth(torsion.n).powers
+    n = math.prod(q ** min(e, 4 if q == 2 else 3) for q, e in powers.items())
+    p, q = (torsion.pairs.oracle.mul(torsion.n // n, point) for point in (torsion.p, torsion.q))
+    return n, p, q
+
+
+def _special_pairs(torsion: Torsion) -> Iterator[tuple[int, Point, Point, str, Flag]]:
+    """Yield n, P and Q in the n-torsion, a comment and a flag."""
+    curve, (n, p, q) = torsion.pairs.curve, _short(torsion)
+    prime = min(factor_smooth(n).powers)
+    for k in sorted({1, 2, n // prime, n - 2, n - 1} - {0, n}):
+        yield n, p, curve.mul(k, p), f"Q = [{k}]P", DEPENDENT
+    if n > prime:
+        yield n, curve.mul(prime, p), q, f"P has order n / {prime}", SMALLER_ORDER
+        yield n, curve.mul(n // prime, p), q, f"P has order {prime}", SMALLER_ORDER
+        lowest = (curve.mul(n // prime, point) for point in (p, q))
+        yield prime, next(lowest), next(lowest), f"n = {prime}", ORDER_SHAPE
+    if prime == 2:
+        origin = (0 * curve.a, 0 * curve.a)
+        yield n, p, origin, "Q = (0, 0)", DEPENDENT
+        yield n, origin, q, "P = (0, 0)", SMALLER_ORDER
+        yield n, p, curve.add(p, origin), "P - Q = (0, 0)", DEPENDENT
+
+
+def _rejections(torsion: Torsion, field_size: int) -> Iterator[Case]:
+    """Yield what both pairings reject."""
+    pairs, (n, p, q) = torsion.pairs, _short(torsion)
+    a, b = pairs.curve.a, pairs.curve.b
+    assert p and q
+    off = next((p[0], y) for y in (p[1] + 1, p[1] + 2) if y != -p[1])
+    yield invalid(pairs.request(n, off, q), "P is off the curve", OFF_CURVE)
+    yield invalid(pairs.request(n, q, off), "Q is off the curve", OFF_CURVE)
+    yield invalid(pairs.request(0, p, q), "n = 0", WRONG_ORDER)
+    yield invalid(pairs.request(field_size, None, None), "n = p^2", WRONG_ORDER)
+    yield invalid(pairs.request(1, p, q), "n = 1, and P is not O", WRONG_ORDER)
+    yield invalid(pairs.request(n // 2, p, None), "[n]P is not O, and Q is", WRONG_ORDER)
+    yield invalid(pairs.request(n // 2, p, p), "[n]P is not O, and Q = P", WRONG_ORDER)
+    origin = (0 * a, 0 * a)
+    for name, singular in (
+        ("A = 2", (0 * a + 2, b)),
+        ("A = -2", (0 * a - 2, b)),
+        ("B = 0", (a, 0 * b)),
+    ):
+        yield invalid([2, *singular, origin, origin], name, SINGULAR)
+
+
+def _too_long(torsion: Torsion) -> Iterator[tuple[int, Point, Point, str]]:
+    """Yield an order, a point that it does not kill, one that it kills, and a comment."""
+    curve, (n, p, q) = torsion.pairs.curve, _short(torsion)
+    for prime in factor_smooth(n).powers:
+        if prime < n and prime <= 3:
+            yield n // prime, p, curve.mul(prime, q), f"has order {prime}n"
+    if n % 2:
+        yield n, curve.add(p, (0 * curve.a, 0 * curve.a)), q, "has order 2n"
+
+
+def _ordinary(context: Context) -> Iterator[tuple[PariPairings, int, Point, Point]]:
+    """Yield random curves with points P of order 2, 3 and 4, and Q of any order."""
+    draw, field = Draw(context, "ordinary curves"), context.field
+    for n in (2, 3, 3, 4, 4)[: context.count(5)]:
+        while True:
+            x, other = field(1) if n == 4 else draw.unit(), draw.unit()
+            a = {2: -x - 1 / x, 3: (1 - 6 * x**2 - 3 * x**4) / (4 * x**3), 4: draw.unit()}[n]
+            curve = Montgomery(a, x * (x * (x + a) + 1) or draw.unit())
+            if a**2 != 4 and (y := field.sqrt(curve.y_squared(other))):
+                break
+        yield PariPairings(curve), n, (x, field(0 if n == 2 else 1)), (other, y)
+
+
+@operation("pairing", "n:int A:fp2 B:fp2 P:point Q:point -> t:fp2")
+def tate(context: Context) -> Iterator[Case]:
+    """The reduced Tate pairing f(Q)^((p² − 1) / n) on By² = x³ + Ax² + x.
+
+    f has the divisor n(P) − n(O), and is normalised at O. Q is any point. Reject a singular curve,
+    a point off the curve, an n that does not divide p² − 1, and a P with [n]P ≠ O.
+    """
+
+    def case(oracle: PariPairings, n: int, p: Point, q: Point, comment: str, *flags: Flag) -> Case:
+        arguments = [n, oracle.curve.a, oracle.curve.b, p, q]
+        return valid(arguments, [oracle.tate(n, p, q)], comment, *dict.fromkeys(flags))
+
+    torsions = _torsions(context)
+    for torsion in torsions:
+        pairs, n, p, q, other, flag = torsion
+        shape = flag if len(factor_smooth(n).powers) == 1 else ORDER_SHAPE
+        yield case(pairs.oracle, n, p, q, "a basis", flag, shape)
+        yield case(pairs.oracle, n, p, other, "Q is any point", flag, shape)
+    for torsion in _chosen(torsions):
+        for n, p, q, comment, flag in _special_pairs(torsion):
+            yield case(torsion.pairs.oracle, n, p, q, comment, flag)
+        for n, p, q, comment in _too_long(torsion):
+            yield invalid(torsion.pairs.request(n, p, q), f"P {comment}", WRONG_ORDER)
+    pairs, n, p, q, other, _ = torsions[0]
+    yield case(pairs.oracle, n, p, pairs.curve.add(p, p), "Q = [2]P, at the full order", DEPENDENT)
+    yield case(pairs.oracle, n, None, other, "P = O", INFINITY)
+    yield case(pairs.oracle, n, p, None, "Q = O", INFINITY)
+    yield case(pairs.oracle, 1, None, other, "n = 1", INFINITY, ORDER_SHAPE)
+    if context.p.bit_length() <= _LONGEST_ORDER:
+        yield case(pairs.oracle, context.p**2 - 1, other, q, "n = p^2 - 1", SMALLER_ORDER)
+        yield case(pairs.oracle, pairs.exponent, other, q, "n is the group's exponent", ORDER_SHAPE)
+    for oracle, n, p, q in _ordinary(context):
+        yield case(oracle, n, p, q, f"P has order {n}", ORDINARY)
+        for k in range(1, n):
+            yield case(oracle, n, p, oracle.curve.mul(k, p), f"Q = [{k}]P", ORDINARY, DEPENDENT)
+    yield from _rejections(torsions[0], context.p**2)
+    n, p, q = _short(torsions[0])
+    yield invalid(pairs.request(2 * (context.p**2 - 1), p, q), "n = 2(p^2 - 1)", WRONG_ORDER)
+
+
+def _chosen(torsions: list[Torsion]) -> list[Torsion]:
+    """Return the torsions that get special cases: two of the curve's, a mixed one, and a twist's."""
+    own = [torsion for torsion in torsions if torsion.flag is RANDOM]
+    indices = {0, min(1, len(own) - 1), len(own) - 1, len(own)}
+    return [torsions[i] for i in sorted(indices)]
+
+
+@operation(
+    "pairing",
+    "n:int A:fp2 B:fp2 P:point Q1:point Q2:point Q3:point Q4:point Q5:point "
+    "-> t1:fp2 t2:fp2 t3:fp2 t4:fp2 t5:fp2",
+)
+def tate_shared(context: Context) -> Iterator[Case]:
+    """Five pairings as in `tate` that share their first argument. Reject all if one must be."""
+    for torsion in _chosen(_torsions(context)):
+        pairs, (n, p, q) = torsion.pairs, _short(torsion)
+        curve, other = pairs.curve, torsion.other
+        # In an entangled basis the abscissae add up to −A.
+        partner = other and -other[0] - curve.a
+        y = context.field.sqrt(curve.y_squared(partner))
+        generic = [q, other, pairs.any_point(), curve.add(p, q), pairs.any_point()]
+        for seconds, comment, flags in (
+            ([*generic[:2], (partner, y) if y else q, *generic[3:]], "five points", [torsion.flag]),
+            (
+                [None, q, curve.add(p, p), other, p],
+                "with O and multiples of P",
+                [INFINITY, DEPENDENT],
+            ),
+        ):
+            values = [pairs.oracle.tate(n, p, second) for second in seconds]
+            yield valid(pairs.request(n, p, *seconds), values, comment, *flags)
+    off = next(point for k in (1, 2) if not curve.contains(point := (curve.a, 0 * curve.a + k)))
+    yield invalid(pairs.request(n, p, *generic[:4], off), "Q5 is off the curve", OFF_CURVE)
+
+
+@operation("pairing", "n:int A:fp2 B:fp2 P:point Q:point -> w:fp2")
+def weil(context: Context) -> Iterator[Case]:
+    """The Weil pairing (−1)^n·f_P(Q) / f_Q(P) on By² = x³ + Ax² + x, with f as in `tate`.
+
+    Reject a singular curve, a point off the curve, a multiple of p as n, and [n]P ≠ O or [n]Q ≠ O.
+    """
+
+    def case(pairs: Pairs, n: int, p: Point, q: Point, comment: str, flag: Flag) -> Case:
+        return valid(pairs.request(n, p, q), [pairs.oracle.weil(n, p, q)], comment, flag)
+
+    torsions = _torsions(context)
+    for pairs, n, p, q, _, flag in torsions:
+        yield case(pairs, n, p, q, "a basis", flag)
+    for torsion in _chosen(torsions)[:3]:
+        for special in _special_pairs(torsion):
+            yield case(torsion.pairs, *special)
+        for n, p, q, comment in _too_long(torsion):
+            yield invalid(torsion.pairs.request(n, q, p), f"Q {comment}", WRONG_ORDER)
+            yield invalid(torsion.pairs.request(n, p, q), f"P {comment}", WRONG_ORDER)
+    pairs, (n, p, q) = torsions[0].pairs, _short(torsions[0])
+    yield case(pairs, n, None, q, "P = O", INFINITY)
+    yield case(pairs, n, p, None, "Q = O", INFINITY)
+    yield case(pairs, 3 * n, p, q, "n is three times the order", SMALLER_ORDER)
+    yield invalid(pairs.request(n // 2, None, q), "[n]Q is not O, and P is", WRONG_ORDER)
+    yield from _rejections(torsions[0], context.p**2)
+
+
+@operation("pairing", "e:int A:fp2 P:xz Q:xz D:xz -> w:fp2")
+def weil_2e(context: Context) -> Iterator[Case]:
+    """The Weil pairing of order 2^e from x(P), x(Q) and D = x(P − Q), on the curve or its twist.
+
+    It is exceptional if one of the three has order 1 or 2. Reject a singular curve, a triple that
+    does not lie on the curve, e = 0, and [2^e]P ≠ O or [2^e]Q ≠ O.
+    """
+    draw = Draw(context, "weil_2e")
+    torsion = max((t for t in _torsions(context) if t.n.bit_count() == 1), key=lambda t: t.n)
+    curve, oracle = torsion.pairs.curve, torsion.pairs.oracle
+
+    def request(n: int, p: Point, q: Point) -> list[Any]:
+        triple = draw.scaled(*map(abscissa, (p, q, curve.sub(p, q))))
+        return [n.bit_length() - 1, curve.a, *triple]
+
+    def case(n: int, p: Point, q: Point, comment: str, flag: Flag) -> Case:
+        regular = all(point and point[1] for point in (p, q, curve.sub(p, q)))
+        kind = valid if regular else acceptable
+        return kind(request(n, p, q), [oracle.weil(n, p, q)], comment, flag)
+
+    yield case(torsion.n, torsion.p, torsion.q, "a basis", UNNORMALISED)
+    n, p, q = _short(torsion)
+    yield case(n, q, p, "a basis of a smaller torsion", UNNORMALISED)
+    yield case(2 * n, p, q, "both have order n / 2", SMALLER_ORDER)
+    yield case(n, p, None, "Q = O", INFINITY)
+    for special in _special_pairs(torsion):
+        yield case(*special)
+    twice = curve.add(q, q)
+    yield invalid(request(n // 2, p, twice), "P has order 2n", WRONG_ORDER)
+    yield invalid(request(n // 2, twice, p), "Q has order 2n", WRONG_ORDER)
+    yield invalid(request(1, p, q), "e = 0", WRONG_ORDER)
+    e, a, *triple = request(n, p, q)
+    allowed = [abscissa(curve.add(p, q)), abscissa(curve.sub(p, q))]
+    while (wrong := draw.unit()) in allowed:
+        pass
+    yield invalid([e, a, *triple[:2], *draw.scaled(wrong)], "D is not x(P - Q)", OFF_CURVE)
+    for sign in (1, -1):
+        x = draw.unit()
+        singular = Montgomery(context.field(2 * sign), x * (x + sign) ** 2)
+        point = (x, context.field(1))
+        triple = draw.scaled(*(abscissa(singular.mul(k, point)) for k in (3, 1, 2)))
+        yield invalid([e, singular.a, *triple], f"A = {2 * sign}", SINGULAR)
+
+
+@operation("pairing", "n:int f:fp2 -> t:fp2")
+def final_exponentiation(context: Context) -> Iterator[Case]:
+    """f^((p² − 1) / n). Reject f = 0, and an n that does not divide p² − 1."""
+    draw, field, p = Draw(context, "final exponentiation"), context.field, context.p
+    orders = {torsion.n for torsion in _torsions(context)} | {1, 2, p - 1, p + 1, 2 * (p + 1)}
+    for n in sorted(orders):
+        f = draw.unit()
+        yield valid([n, f], [f ** ((p * p - 1) // n)], "random", RANDOM)
+    n = _torsions(context)[0].n
+    for f, comment in (
+        (field(1), "f = 1"),
+        (field(-3), "f is in F_p"),
+        (field.element(1, 0), "c1 = 0"),
+    ):
+        yield valid([n, f], [f ** ((p * p - 1) // n)], comment, VALUE_SHAPE)
+    yield invalid([n, field(0)], "f = 0", VALUE_SHAPE)
+    for n, comment in ((0, "n = 0"), (p, "n = p"), (2 * (p * p - 1), "n = 2(p^2 - 1)")):
+        yield invalid([n, field(1)], comment, WRONG_ORDER)
+
+
+@operation("pairing", "k:int t:fp -> v:fp")
+def lucas(context: Context) -> Iterator[Case]:
+    """V_k, where V_0 = 2, V_1 = t and V_(j+1) = t·V_j − V_(j−1): the trace of z^k, if z has norm 1
+    and trace t.
+    """
+    stream, field, p = context.stream("lucas"), context.field, context.p
+
+    def case(k: int, t: int, comment: str, flag: Flag) -> Case:
+        root: Element = field.sqrt(field(t * t - 4))
+        z = (t + root) / 2
+        return valid([k, t], [field.extension.trace(field.pair((z**k + z**-k) / 2))], comment, flag)
+
+    for k in (0, 1, 2, 0xFF, 0x100, stream.below(p), stream.below(p << 64)):
+        yield case(k, stream.below(p), f"{k.bit_length()} bits", RANDOM if k > 2 else VALUE_SHAPE)
+    for t in (0, 2, p - 2):
+        yield case(11, t, "z has an order of at most 4", VALUE_SHAPE)
+
+
+OPERATIONS = [tate, tate_shared, weil, weil_2e, final_exponentiation, lucas]
