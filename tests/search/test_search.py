@@ -57,16 +57,28 @@ def test_linear_forms_agree_with_a_loop(first, factor, step, last):
     ("form", "ranges", "numbers"),
     [
         ("f", ["f=0..70000"], range(70001)),
-        ("2^a*3^b+1", ["a=0..40", "b=0..30"], (2**a * 3**b + 1 for a in range(41) for b in range(31))),
-        ("2^a*3^b+1", ["b=0..9", "a=0..9"], (2**a * 3**b + 1 for b in range(10) for a in range(10))),
-        ("f*2^e-1", ["e=60..64", "f=1..300"], (f * 2**e - 1 for e in range(60, 65) for f in range(1, 301))),
+        (
+            "2^a*3^b+1",
+            ["a=0..40", "b=0..30"],
+            (2**a * 3**b + 1 for a in range(41) for b in range(31)),
+        ),
+        (
+            "2^a*3^b+1",
+            ["b=0..9", "a=0..9"],
+            (2**a * 3**b + 1 for b in range(10) for a in range(10)),
+        ),
+        (
+            "f*2^e-1",
+            ["e=60..64", "f=1..300"],
+            (f * 2**e - 1 for e in range(60, 65) for f in range(1, 301)),
+        ),
         ("4*P(17)*f-1", ["f=1..400"], (4 * 255255 * f - 1 for f in range(1, 401))),
         ("f/3+2^e", ["e=-1..2", "f=1..300"], (f + 2**e for e in range(3) for f in range(1, 101))),
         ("2^90+f", ["f=10^20..10^20+999"], range(2**90 + 10**20, 2**90 + 10**20 + 1000)),
         ("6*k+s", ["k=1..50", "s=-1..1:2"], (6 * k + s for k in range(1, 51) for s in (-1, 1))),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
-)  # fmt: skip
+)
 def test_forms_agree_with_nested_loops(form, ranges, numbers):
     assert found(form, *ranges) == primes_among(numbers)
 
