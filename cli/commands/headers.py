@@ -1,5 +1,6 @@
 """`isoproof headers`: a set's constants in the user's own layout."""
 
+import sys
 from typing import Annotated
 
 import typer
@@ -56,4 +57,4 @@ def command(
             template=template,
             prefix=prefix,
         )
-    print(text, end="")
+    sys.stdout.buffer.write(text.encode(errors="backslashreplace"))  # UTF-8 in any locale

@@ -63,14 +63,11 @@ def command(
     """
     from isoproof.params import ecgen, files
     from isoproof.params.generate import make_parameters
-    from isoproof.params.presets import read_prime
 
     sources = {"--curve": curve, "--from-ecgen": from_ecgen, "--curve-from": curve_from}
     given = [flag for flag, value in sources.items() if value is not None]
     if len(given) > 1:
         raise InputError(f"{' and '.join(given)} each choose the curve; give one")
-    if prime is None and from_ecgen is None:
-        raise InputError("give a PRIME, or --from-ecgen FILE")
 
     with time_limit(timeout):
         if prime is not None and (path := files.parameter_file(prime)):
@@ -80,22 +77,15 @@ def command(
                 return _verify(read_json(path), str(path), json)
             params = files.load(path, field)
         else:
-            p = None if prime is None else read_prime(prime).p
-            found = None
-            if from_ecgen:
-                found = ecgen.read_curve(read_json(from_ecgen), str(from_ecgen), p)
-            elif curve_from and p:
-                found = ecgen.run_ecgen(p)
-            if found and found.total > 1:
-                note(f"using curve {found.number} of {found.total}")
+            number, model = _with_model(prime, from_ecgen, run_ecgen=bool(curve_from))
             params = make_parameters(
-                prime or (found and found.p),
+                number,
                 field,
                 torsion=torsion,
                 curve=curve,
                 basis_rule=basis_rule,
                 ecpp=ecpp,
-                model=found and found.model,
+                model=model,
             )
             if verify:
                 return _verify(files.to_json(params), params.name, json)
@@ -104,6 +94,24 @@ def command(
         note("p is only a probable prime; `isoproof params PRIME --ecpp` proves it, in minutes")
     print(text, end="")
     return 0
+
+
+def _with_model(
+    prime: str | None, file: Path | None, run_ecgen: bool
+) -> tuple[str | int, tuple[int, int] | None]:
+    """Return the prime, and the curve over F_p if it comes from ecgen."""
+    from isoproof.params import ecgen
+    from isoproof.params.presets import read_prime
+
+    if file:
+        p = None if prime is None else read_prime(prime).p
+        found = ecgen.read_curve(read_json(file), str(file), p)
+        if found.total > 1:
+            note(f"using curve {found.number} of {found.total}")
+        return prime or found.p, found.model
+    if prime is None:
+        raise InputError("give a PRIME, or --from-ecgen FILE")
+    return prime, ecgen.run_ecgen(read_prime(prime).p).model if run_ecgen else None
 
 
 def _verify(document: Any, source: str, json: bool) -> int:

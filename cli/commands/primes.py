@@ -90,7 +90,7 @@ def command(
         note(f"resuming at {100 * search.done // space.size}%, with {search.found} primes")
     place = local_workers(jobs or cores()) if scheduler is None else cluster_workers(scheduler)
     with place as workers:
-        if not workers.count():
+        if not workers.capacity():
             note("the scheduler has no workers yet; waiting for one")
         try:
             with progress("searching", _STEPS) as show:

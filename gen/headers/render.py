@@ -72,9 +72,10 @@ def _render(path: Path, layout: Limbs, variables: dict[str, Any]) -> str:
     environment.filters |= {
         "limbs": lambda value: layout.split(_integer(value)),
         "montgomery": lambda value: layout.montgomery(_integer(value)),
-        "hex": lambda value, digits=0: f"0x{_integer(value):0{digits}x}",
+        "hex": _hex,
     }
-    read_text(path, _TEMPLATE_BYTES)  # a missing file is no fault of a line in it
+    if not read_text(path, _TEMPLATE_BYTES):
+        raise InputError(f"the template {path} is empty")
     try:
         return environment.get_template(path.name).render(variables)
     except jinja2.TemplateSyntaxError as error:
@@ -84,6 +85,10 @@ def _render(path: Path, layout: Limbs, variables: dict[str, Any]) -> str:
         place = f"{frames[-1].filename}, line {frames[-1].lineno}" if frames else str(path)
         cause = shorten(" ".join(str(error).split()), 200) or type(error).__name__
         raise InputError(f"{place}: {cause}") from None
+
+
+def _hex(value: Any, digits: int = 0) -> str:
+    return f"{_integer(value):#0{digits + 2}x}"
 
 
 def _integer(value: Any) -> int:

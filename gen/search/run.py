@@ -57,7 +57,7 @@ class Search:
     ) -> None:
         """Search to the end; raise `TimeLimitError` after `seconds`. However it ends, save."""
         began = ticked = time.monotonic()
-        waiting, capacity = chunks(self.space, self.done), workers.count()
+        waiting, capacity = chunks(self.space, self.done), workers.capacity()
         running: deque[tuple[int, Future[list[Hit]]]] = deque()
         try:
             while not self.is_complete:
@@ -75,7 +75,7 @@ class Search:
                     raise TimeLimitError(f"the search did not end within {seconds:g} s")
                 if now - ticked > _TICK:
                     self._save()
-                    ticked, capacity = time.monotonic(), workers.count()
+                    ticked, capacity = time.monotonic(), workers.capacity()
         finally:
             self._save()
 

@@ -20,7 +20,7 @@ class Workers(NamedTuple):
     """An executor, and the number of chunks that it can run at once just now."""
 
     executor: Executor
-    count: Callable[[], int]
+    capacity: Callable[[], int]
 
 
 @contextmanager

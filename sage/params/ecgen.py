@@ -138,4 +138,5 @@ def _generators(base: Fp, a: int, b: int) -> list[tuple[Any, Any, int]]:
                 break
     below = int(curve.ellmul(point, order // 2).lift()[0])
     others = [(root, 0, 2) for root in roots if root != below]
-    return [(*point.lift(), order), *others[:1]]
+    x, y = point.lift()
+    return [(x, y, order), *others[:1]]

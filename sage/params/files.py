@@ -23,6 +23,7 @@ def load(
     """Return the set of a preset, an expression or a parameter file, which is checked in full."""
     path = parameter_file(prime)
     if path is None:
+        assert not isinstance(prime, Path)
         return make_parameters(prime, field, basis_rule=basis_rule)
     params = Reader(read_json(path), str(path)).read()
     choices = (

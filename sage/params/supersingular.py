@@ -33,7 +33,8 @@ def montgomery_coefficient(field: Fp2, model: PrimeModel) -> Element:
     """
     a, b = model
     root = field(_least_root(cas.pari.Pol([1, 0, a, b]), field.base))
-    return models.montgomery_curve(root, field.sqrt(3 * root**2 + a))[0]
+    radical: Element = field.sqrt(3 * root**2 + a)  # all of F_p has its roots in F_p²
+    return models.montgomery_curve(root, radical)[0]
 
 
 def prime_model(field: Fp2, a: Element) -> PrimeModel | None:

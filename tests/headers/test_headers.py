@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 import subprocess
 
@@ -120,6 +121,7 @@ def test_a_users_template(rendered, tmp_path):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
+        ("", "is empty"),
         ("\n{% if %}", "line 2"),
         ("\n\n{{ absent }}", "line 3: 'absent' is undefined"),
         ("{{ absent | limbs }}", "'absent' is undefined"),
@@ -163,3 +165,11 @@ def test_the_command_reads_a_parameter_file(isoproof, root):
     file = root / "tests" / "params" / "data" / "format-1.json"
     printed = isoproof("headers", file, "--word", 16, "--radix", 13, "--constant", "x=p-1").stdout
     assert printed == render_headers(make_parameters("2^4*3^3+1"), word=16, radix=13, own=["x=p-1"])
+
+
+def test_a_templates_text_survives_any_encoding_and_locale(isoproof, tmp_path):
+    (tmp_path / "own.j2").write_text("// F_p² of {{ p }}\r\n", encoding="utf-16")
+    ascii_only = os.environ | {"PYTHONIOENCODING": "ascii"}
+    options = {"env": ascii_only, "encoding": "utf-8"}
+    run = isoproof("headers", 431, "--template", tmp_path / "own.j2", **options)
+    assert run.stdout == "// F_p² of 431\n"
