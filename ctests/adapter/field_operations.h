@@ -33,6 +33,18 @@ static answer OP(half)(request *r) { return OP(unary)(r, FIELD(half)); }
 static answer OP(inv)(request *r) { return OP(unary)(r, FIELD(inv)); }
 /* clang-format on */
 
+static answer OP(mul_sum)(request *r)
+{
+    ELEMENT a[4];
+    for (size_t i = 0; i < 4; i++)
+        TAKE(r, &a[i]);
+    if (!request_valid(r))
+        return ANSWER_REJECT;
+    FIELD(mul_sum)(&a[0], &a[0], &a[1], &a[2], &a[3]);
+    PUT(r, &a[0]);
+    return ANSWER_OK;
+}
+
 static answer OP(mul_small)(request *r)
 {
     ELEMENT a;

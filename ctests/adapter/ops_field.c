@@ -1,6 +1,8 @@
 /* The adapter's operations in F_p and F_p^2. Each works in place, which also tests aliasing. */
 #include "adapter.h"
 
+#include "../../src/field_kernels.h" /* the sums of products, which only formulas call */
+
 enum { PROTOCOL_VERSION = 1 };
 
 #define ELEMENT iso_fp
@@ -24,14 +26,37 @@ static answer fp2_conj(request *r)
     return fp2_unary(r, iso_fp2_conj);
 }
 
-static answer fp2_norm(request *r)
+static answer into_fp(request *r, void (*function)(iso_fp *, const iso_fp2 *))
 {
     iso_fp2 a;
     take_fp2(r, &a);
     if (!request_valid(r))
         return ANSWER_REJECT;
-    iso_fp2_norm(&a.c0, &a);
+    function(&a.c0, &a);
     put_fp(r, &a.c0);
+    return ANSWER_OK;
+}
+
+static answer fp2_norm(request *r)
+{
+    return into_fp(r, iso_fp2_norm);
+}
+
+static answer fp2_trace(request *r)
+{
+    return into_fp(r, iso_fp2_trace);
+}
+
+static answer fp2_mul_fp(request *r)
+{
+    iso_fp2 a;
+    iso_fp b;
+    take_fp2(r, &a);
+    take_fp(r, &b);
+    if (!request_valid(r))
+        return ANSWER_REJECT;
+    iso_fp2_mul_fp(&a, &a, &b);
+    put_fp2(r, &a);
     return ANSWER_OK;
 }
 
@@ -61,9 +86,11 @@ const adapter_op adapter_ops_field[] = {
     {"params", params},
     BOTH(add), BOTH(sub), BOTH(mul), BOTH(sqr), BOTH(neg), BOTH(half), BOTH(inv), BOTH(pow),
     BOTH(mul_small), BOTH(batch_inv), BOTH(equal), BOTH(is_square), BOTH(sqrt),
-    BOTH(encode), BOTH(decode),
+    BOTH(mul_sum), BOTH(encode), BOTH(decode),
     {"fp2_conj", fp2_conj},
     {"fp2_norm", fp2_norm},
+    {"fp2_trace", fp2_trace},
+    {"fp2_mul_fp", fp2_mul_fp},
     {NULL, NULL},
 };
 /* clang-format on */

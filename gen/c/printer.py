@@ -21,11 +21,13 @@ from isoproof.gen.c.kernels.schedule import (
 )
 from isoproof.gen.c.layout import Layout
 
-_KEYWORDS = frozenset(
-    "auto bool break case char const continue default do double else enum extern float for goto "  # noqa: SIM905
-    "if inline int long register restrict return short signed sizeof static struct switch typedef "
-    "union unsigned void volatile while".split()
+_RESERVED = re.compile(
+    r"(auto|bool|break|case|char|const|continue|default|do|double|else|enum|extern|float|for|goto"
+    r"|if|inline|int|long|main|register|restrict|return|short|signed|sizeof|static|struct|switch"
+    r"|typedef|union|unsigned|void|volatile|while|fp2?(_.*)?)"
 )
+_SMALL = 1 << 30  # the largest integer that a plain call takes
+_PlainCall = tuple[str, Kind, list[str]]  # operation, field and arguments
 _CONTRACT = """\
 /* Formulas, printed from the programs that are proved and counted.
  *
@@ -36,7 +38,8 @@ _CONTRACT = """\
 
 def _identifier(name: str) -> str:
     name = re.sub(r"\W", "_", name, flags=re.ASCII)
-    return f"{name}_" if name in _KEYWORDS else name
+    name = name if re.match("[A-Za-z]", name) else f"f_{name}"
+    return f"{name}_" if _RESERVED.fullmatch(name) else name
 
 
 def _unused(name: str, taken: Iterable[str]) -> str:
@@ -64,9 +67,13 @@ class _Function:
 
     def __init__(self, formula: Formula, over_fp: bool) -> None:
         self.formula, self.over_fp = formula, over_fp
-        self.name = f"iso_{_identifier(formula.name)}{'_fp' if over_fp else ''}"
+        self.name = f"iso_{formula.name}{'_fp' if over_fp else ''}"
         self.program = over_prime_field(formula.program) if over_fp else formula.program
         self.shapes = (*formula.results, *formula.parameters)
+        declared = dict(leaf for shape in formula.results for leaf in shape.leaves())
+        for name, node in formula.program.outputs:
+            if formula.program.kind(node) is not declared[name]:
+                raise TypeError(f"{formula.name} declares {name} in {declared[name].value}")
 
     def type_of(self, shape: Shape) -> str:
         in_fp = self.over_fp or all(kind is Kind.FP for _, kind in shape.leaves())
@@ -222,10 +229,21 @@ def print_formulas(
     return files
 
 
+def _large_constant(k: int, kind: Kind, target: str, spare: str) -> Iterator[_PlainCall]:
+    """Yield the calls that build an integer from small digits, by Horner's rule."""
+    shifts = range(0, k.bit_length(), _SMALL.bit_length() - 1)
+    top, *digits = (k // abs(k) * ((abs(k) >> shift) % _SMALL) for shift in reversed(shifts))
+    yield "set_small", kind, [target, str(top)]
+    for digit in digits:
+        yield "mul_small", kind, [target, target, str(_SMALL)]
+        yield "set_small", kind, [spare, str(digit)]
+        yield "add", kind, [target, target, spare]
+
+
 def _plain_calls(
     step: Step, target: str, args: Sequence[tuple[str, Kind]], spare: Iterator[str]
-) -> Iterator[tuple[str, Kind, list[str]]]:
-    """Yield the operation, field and arguments of each call that carries out a step."""
+) -> Iterator[_PlainCall]:
+    """Yield the calls that carry out a step."""
     if step.op is Op.SOP:
         for i, sign in enumerate(step.constants):
             term = next(spare) if i else target
@@ -234,6 +252,12 @@ def _plain_calls(
                 yield "add" if sign > 0 else "sub", step.kind, [target, target, term]
             elif sign < 0:
                 yield "neg", step.kind, [target, target]
+        return
+    if step.constants and abs(step.constants[0]) > _SMALL:
+        factor = next(spare) if args else target
+        yield from _large_constant(step.constants[0], step.kind, factor, next(spare))
+        if args:
+            yield "mul", step.kind, [target, factor, args[0][0]]
         return
     if step.op is Op.MUL and args[0][1] is not args[1][1]:
         ordered = sorted(args, key=lambda arg: arg[1] is Kind.FP)
@@ -252,8 +276,8 @@ def print_standalone(program: Program, name: str) -> str:
     """Return one C function for the program, in calls such as `fp2_add(&r, &a, &b)`."""
     program = program.pruned()
     types = {Kind.FP: "fp", Kind.FP2: "fp2"}
-    names = [_identifier(given) for given, _ in program.inputs]
-    for given, _ in program.outputs:
+    names: list[str] = []
+    for given, _ in (*program.inputs, *program.outputs):
         names.append(_unused(_identifier(given), names))
     inputs, outputs = names[: len(program.inputs)], names[len(program.inputs) :]
     fresh = (f"&t{i}" for i in count() if f"t{i}" not in names)

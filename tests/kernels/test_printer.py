@@ -23,6 +23,7 @@ class Mixed(NamedTuple, Generic[R]):
 def every_operation(m: Mixed[R], t: R, idle: R) -> tuple[R, Base, R]:
     x, z = m.point
     long_sum = 3 * x - z + t - x * z - 5 * z**2 + conj(t) - m.double + 7
+    long_sum = -(3**50) * long_sum + 2**70
     products = sum_of_products((-1, x, t), (1, z, long_sum), (-1, m.double, z), (-1, t, t))
     scalar = half(m.double**2 - 1728) * m.double - 2 / (m.double + 1)
     return half(products) / z + 10**6 * (x * t - z * long_sum), scalar, -x * z - t * z
@@ -137,3 +138,20 @@ def test_standalone_function_runs_on_the_public_calls(tmp_path):
     [(results, _)] = rig.run([(function, values, {0: 0})])
     got = [Element.from_raw(layout, raw) for raw in (results[:2], results[2:3], results[3:])]
     assert got == list(every_operation(Mixed(xonly.XZ(x, z), scalar), t, t))
+
+
+@pytest.mark.parametrize(
+    ("given", "printed"),
+    [("dbl-1987-m", "dbl_1987_m"), ("2-isogeny", "f_2_isogeny"), ("fp2_mul", "fp2_mul_")],
+)
+def test_a_file_name_becomes_a_function_name_that_c_takes(given, printed):
+    assert f"void {printed}(" in print_standalone(OWN[1].program, given)
+
+
+def test_a_result_in_another_field_than_declared_is_refused():
+    def widened(a: Base) -> R:
+        return a * a
+
+    layout = layout_for(431, extension_named("OEF_x2+1"), "portable")
+    with pytest.raises(TypeError, match="widened declares out in F_p²"):
+        print_formulas("f", [Formula("widened", widened, "a test")], layout)

@@ -59,18 +59,6 @@ class _Product:
 _Form = dict[Value | _Product, int]
 
 
-def _code(routine: Routine) -> tuple[Any, ...]:
-    """Return what determines the instructions of a linear routine, without its limits."""
-    parts: list[Any] = [routine.parameters]
-    for node in routine.nodes:
-        match node:
-            case Sum(terms=terms, offset=offset):
-                parts.append(("sum", offset, *(c for c, _ in terms)))
-            case Difference(wrap=step) | Trim(step=step):
-                parts.append((type(node).__name__, step))
-    return tuple(parts)
-
-
 class LinearKernels:
     """The kernels for linear combinations that one file's formulas need, made on demand."""
 
@@ -81,7 +69,16 @@ class LinearKernels:
         self._known = {self._key(routine): routine for routine in public}
 
     def _key(self, routine: Routine) -> tuple[Any, ...]:
-        return (*_code(routine), *(self.modulus.width(node.limit) for node in routine.nodes))
+        """Return what determines a linear routine's instructions: not its exact limits."""
+        parts: list[Any] = [routine.parameters]
+        for node in routine.nodes:
+            parts.append((type(node), self.modulus.width(node.limit)))
+            match node:
+                case Sum(terms=terms, offset=offset):
+                    parts.append((offset, *(c for c, _ in terms)))
+                case Difference(wrap=step) | Trim(step=step):
+                    parts.append(step)
+        return tuple(parts)
 
     def call(self, terms: Sequence[tuple[Value, int]], limit: int) -> Call:
         """Return a call whose result is congruent to Σ coefficient·value, within the limit."""
@@ -170,13 +167,13 @@ class _Scheduler:
 
     def products(self, form: _Form, degree: int) -> list[tuple[Value, int]]:
         """Compute the products of a form, two at a time where the kernel for that takes them."""
-        fused = self.field.get(f"{TYPES[degree]}_mul_sum")
+        fused = self.field[f"{TYPES[degree]}_mul_sum"]
         terms = [(atom, c) for atom, c in form.items() if isinstance(atom, Value)]
         waiting = [(atom, c) for atom, c in form.items() if isinstance(atom, _Product)]
         waiting.sort(key=lambda term: (abs(term[1]), -term[1]))
         while waiting:
             first, c = waiting.pop(0)
-            if fused and waiting and abs(waiting[0][1]) == abs(c):
+            if waiting and abs(waiting[0][1]) == abs(c):
                 second, d = waiting[0]
                 factors = [first.left, first.right, second.left, second.right]
                 if all(factor.limit <= fused.input_limit for factor in factors):
