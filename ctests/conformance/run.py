@@ -118,7 +118,7 @@ def _run_file(
         try:
             answer = adapter.ask(request)
             exchanges.append((request, answer))
-            fault = None if answer == "unsupported" else _fault(file, test, answer)
+            fault = None if answer == "unsupported" else judge(file, test, answer)
         except AdapterError as error:
             fault, breach = (error.kind, str(error)), error.kind
         if fault:
@@ -147,7 +147,7 @@ def _run_file(
     return None
 
 
-def _fault(file: VectorFile, test: Vector, answer: str) -> tuple[str, str] | None:
+def judge(file: VectorFile, test: Vector, answer: str) -> tuple[str, str] | None:
     """Return the kind of fault in an answer and its reason, or None if the answer is right."""
     if answer == "reject":
         return ("rejected", "it rejected a valid input") if test.result == "valid" else None

@@ -91,6 +91,37 @@ class Form:
         high = (0, 1, high // 2, high - 1, high - 1, high, high, high)[first % 8]
         return next(v for h in (high, high - 1, 0) if 0 <= (v := h << shift | low) < self.p)
 
+    @cached_property
+    def ones(self) -> int:
+        """The largest integer below p whose limbs are all ones, but for the top one."""
+        edge = max(self.edges(), default=1)
+        return self.p // edge * edge - 1
+
+    def full_accumulators(self, stream: Stream) -> Iterator[tuple[int, int]]:
+        """Yield factors for which an interleaved product holds `ones` just before one of its rows.
+
+        That row then carries out of every limb, even the last row, whose multiplier is short.
+        """
+        p = self.p
+        for edge in self.edges()[:1] + self.edges()[-2:]:
+            for _ in range(16):
+                a = stream.below(p) | 1
+                b = self.ones * edge * pow(a % edge, -1, p) % p if a < p else 0
+                partial = a % edge * b
+                if (partial + -partial * pow(p, -1, edge) % edge * p) // edge == self.ones:
+                    yield from ((a, b), (b, a))
+                    break
+
+    def full_sums(self) -> Iterator[tuple[int, int]]:
+        """Yield x and y for which the low limbs of x + y and x − y + kp are nearly all ones.
+
+        Lazy code multiplies such sums, with k a power of two that keeps the difference positive.
+        """
+        edge = max(self.edges(), default=1)
+        for k in (0, 1, 2, 4, 8, 16, 32) if edge > 1 else ():
+            y = k * self.p // 2 % edge
+            yield self.ones - y, y
+
     def landmarks(self) -> Iterator[tuple[int, str, Flag]]:
         """Yield the unreduced results at which the last subtractions change their minds."""
         for value, name, flag in (

@@ -9,6 +9,7 @@ from isoproof.algebra import cas
 from isoproof.gen.vectors.families._limbs import (
     BOUNDARY,
     CARRY,
+    SECOND_SUBTRACTION,
     Form,
     boundary,
     factors,
@@ -156,6 +157,9 @@ def _products(context: Context) -> Operands:
                 if form.reduce(a * b) == target:
                     yield from _held(form, f"the unreduced product is {name}", flag, a, b)
                     break
+        yield from _held(form, "all ones", CARRY, form.ones, form.ones)
+        for held in form.full_accumulators(stream):
+            yield from _held(form, "a partial product is all ones", CARRY, *held)
         # The low limbs of the multiple of p that the reduction adds.
         low = form.top >> form.width
         for _ in range(8 if low > 1 else 0):
@@ -164,10 +168,45 @@ def _products(context: Context) -> Operands:
             yield from _held(form, "the quotient is patterned", CARRY, a, b)
 
 
+def landings(form: Form, stream: Stream) -> Iterator[tuple[tuple[int, ...], str, Flag]]:
+    """Yield held values s, t, u and v for which s·t + u·v reduces to each landmark in reach."""
+    p = form.p
+    for target, name, flag in form.landmarks():
+        for _ in range(64 if target < p + 2 * p * p // form.r else 0):
+            s, t, u = (p - 1 - stream.below(p // 16 + 1) for _ in range(3))
+            v = (target * form.r - s * t) * pow(u, -1, p) % p
+            if form.reduce(s * t + u * v) == target:
+                yield (s, t, u, v), name, flag
+                break
+
+
+def _sums_of_products(context: Context) -> Operands:
+    p, stream = context.p, context.stream("fp_mul_sum")
+    yield tuple(stream.below(p) for _ in range(4)), "random", RANDOM
+    for form in montgomery_forms(context):
+        yield from _held(form, "all p - 1", SECOND_SUBTRACTION, *[p - 1] * 4)
+        yield from _held(form, "all ones", CARRY, *[form.ones] * 4)
+        for _ in range(share(form, 16)):
+            yield from _held(form, "patterned", CARRY, *(form.pattern(stream) for _ in range(4)))
+    for form in factors(context)[1:]:
+        for held, name, flag in landings(form, stream):
+            yield from _held(form, f"the unreduced sum is {name}", flag, *held)
+        for held in form.full_accumulators(stream):
+            other = max(form.edges()), p - 1  # it joins in the last row only
+            for both in (
+                (*held, *other),
+                (*other, *held),
+                (*held, *other[::-1]),
+                (*other[::-1], *held),
+            ):
+                yield from _held(form, "a partial product is all ones", CARRY, *both)
+
+
 def _squares(context: Context) -> Operands:
     p, stream = context.p, context.stream("fp_sqr")
     yield from _common(context, stream, 1, 40)
     for form in montgomery_forms(context):
+        yield from _held(form, "all ones", CARRY, form.ones)
         for target, name, flag in _targets(form, stream, context.count(16)):
             if target < p + p * p // form.r and (root := _root(target * form.r, p)):
                 a = max(root, p - root)
@@ -269,6 +308,12 @@ def fp_sqr(context: Context) -> Iterator[Case]:
     return _cases(_squares(context), lambda a: a * a, context.p)
 
 
+@operation("fp", "a:fp b:fp c:fp d:fp -> sum:fp")
+def fp_mul_sum(context: Context) -> Iterator[Case]:
+    """a · b + c · d, for code that reduces a sum of products once."""
+    return _cases(_sums_of_products(context), lambda a, b, c, d: a * b + c * d, context.p)
+
+
 @operation("fp", "a:fp k:int negate:bool -> c:fp")
 def fp_mul_small(context: Context) -> Iterator[Case]:
     """k · a for k below 2³¹, negated if asked."""
@@ -349,6 +394,7 @@ OPERATIONS = [
     fp_half,
     fp_mul,
     fp_sqr,
+    fp_mul_sum,
     fp_mul_small,
     fp_equal,
     fp_pow,

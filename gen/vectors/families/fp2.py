@@ -24,6 +24,7 @@ from isoproof.gen.vectors.families.fp import (
     batches,
     differing_bits,
     exponents,
+    landings,
 )
 from isoproof.gen.vectors.family import (
     RANDOM,
@@ -94,6 +95,25 @@ def _largest(context: Context, arity: int) -> Operands:
             yield _elements(context, form, *held), f"1 or p - 1, {form}", SECOND_SUBTRACTION
 
 
+def _full_limbs(context: Context, products: int) -> Operands:
+    """Yield factors whose coordinates, or their sums and differences, have limbs of all ones."""
+    for form in factors(context)[1:]:
+        ones = (form.ones, form.ones)
+        yield _elements(context, form, *ones * 2 * products), f"all ones, {form}", CARRY
+        for pair in form.full_sums():
+            for held in (pair + ones, ones + pair, pair + pair):
+                comment = f"a sum and a difference are all ones, {form}"
+                yield _elements(context, form, *held * products), comment, CARRY
+
+
+def _sums_of_products(context: Context) -> Operands:
+    stream = context.stream("fp2_mul_sum")
+    yield from _common(context, stream, 4, 12)
+    yield from _full_limbs(context, 2)
+    for values, comment, flag in _largest(context, 2):
+        yield values * 2, comment, flag
+
+
 def _products(context: Context) -> Operands:
     field, p, stream = context.field, context.p, context.stream("fp2_mul")
     yield from _largest(context, 2)
@@ -101,18 +121,13 @@ def _products(context: Context) -> Operands:
     for z, comment, flag in _special(context, stream):
         yield (z, field.random(stream)), comment, flag
     for form in factors(context)[1:]:
-        for target, name, flag in form.landmarks():
-            for _ in range(64 if target < p + 2 * p * p // form.r else 0):
-                s, t, u = (p - 1 - stream.below(p // 16 + 1) for _ in range(3))
-                v = (target * form.r - s * t) * pow(u, -1, p) % p
-                if form.reduce(s * t + u * v) == target:
-                    for held, total in (
-                        ((s, u, v, t), "a0*b1 + a1*b0"),
-                        ((s, p - u, t, v), "a0*b0 + (p - a1)*b1"),
-                    ):
-                        comment = f"{total} reduces to {name}, {form}"
-                        yield _elements(context, form, *held), comment, flag
-                    break
+        for (s, t, u, v), name, flag in landings(form, stream):
+            for held, total in (
+                ((s, u, v, t), "a0*b1 + a1*b0"),
+                ((s, p - u, t, v), "a0*b0 + (p - a1)*b1"),
+            ):
+                yield _elements(context, form, *held), f"{total} reduces to {name}, {form}", flag
+    yield from _full_limbs(context, 1)
     for form in montgomery_forms(context):
         for result in _results(context, form, stream):
             if a := field.random(stream):
@@ -133,6 +148,9 @@ def _squares(context: Context) -> Operands:
     stream = context.stream("fp2_sqr")
     yield from _largest(context, 1)
     yield from _common(context, stream, 1, 18)
+    for form in factors(context)[1:]:
+        for held in ((form.ones, 0), (form.ones, form.ones), *form.full_sums()):
+            yield _elements(context, form, *held), f"limbs or sums of all ones, {form}", CARRY
     for form in montgomery_forms(context)[: context.count(64)]:
         for result in _results(context, form, stream):
             if (root := context.field.sqrt(result)) is not None:
@@ -193,6 +211,26 @@ def fp2_sqr(context: Context) -> Iterator[Case]:
     return _cases(_squares(context), lambda a: a * a)
 
 
+@operation("fp2", "a:fp2 b:fp2 c:fp2 d:fp2 -> sum:fp2")
+def fp2_mul_sum(context: Context) -> Iterator[Case]:
+    """a · b + c · d, for code that reduces a sum of products once."""
+    return _cases(_sums_of_products(context), lambda a, b, c, d: a * b + c * d)
+
+
+@operation("fp2", "a:fp2 b:fp -> c:fp2")
+def fp2_mul_fp(context: Context) -> Iterator[Case]:
+    """a · b, for b in F_p."""
+    p, stream = context.p, context.stream("fp2_mul_fp")
+    a, b = context.field.random(stream), stream.below(p)
+    yield valid([a, b], [a * b], "random", RANDOM)
+    for form in factors(context)[1:]:
+        held = [(p - 1, p - 1), (form.ones, form.ones), *form.full_accumulators(stream)]
+        held += [(form.pattern(stream), form.pattern(stream)) for _ in range(share(form, 16))]
+        for x, y in held:
+            (a,), b = _elements(context, form, x, x), form.element(y)
+            yield valid([a, b], [a * b], f"{form}", CARRY)
+
+
 @operation("fp2", "a:fp2 k:int negate:bool -> c:fp2")
 def fp2_mul_small(context: Context) -> Iterator[Case]:
     """k · a for k below 2³¹, negated if asked."""
@@ -205,8 +243,14 @@ def fp2_mul_small(context: Context) -> Iterator[Case]:
 @operation("fp2", "a:fp2 -> norm:fp")
 def fp2_norm(context: Context) -> Iterator[Case]:
     """The norm a^(p+1), in F_p."""
-    yield from _cases(_largest(context, 1), lambda a: a.norm())
-    yield from _cases(_common(context, context.stream("fp2_norm"), 1, 6), lambda a: a.norm())
+    operands = *_largest(context, 1), *_common(context, context.stream("fp2_norm"), 1, 9)
+    return _cases(iter(operands), lambda a: a.norm())
+
+
+@operation("fp2", "a:fp2 -> trace:fp")
+def fp2_trace(context: Context) -> Iterator[Case]:
+    """The trace a + a^p, in F_p."""
+    return _cases(_common(context, context.stream("fp2_trace"), 1, 3), lambda a: a.trace())
 
 
 @operation("fp2", "a:fp2 b:fp2 -> equal:bool")
@@ -294,8 +338,11 @@ OPERATIONS = [
     fp2_conj,
     fp2_mul,
     fp2_sqr,
+    fp2_mul_sum,
+    fp2_mul_fp,
     fp2_mul_small,
     fp2_norm,
+    fp2_trace,
     fp2_equal,
     fp2_pow,
     fp2_inv,
