@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from isoproof.ctests.conformance.arithmetic import ZERO, Coordinates, Field
-from isoproof.ctests.conformance.protocol import CURVE, FP, XZ, Signature
+from isoproof.ctests.conformance.protocol import FP, FP_CURVE, FP_XZ, PROJECTIVE, Signature
 
 Ratio = tuple[Coordinates, Coordinates]
 
@@ -15,8 +15,8 @@ def difference(
     """Return how the given results differ from every right answer, or None if they are one."""
     rows = list(zip(signature.results.items(), expected, given, strict=True))
     for (name, kind), _, value in rows:
-        if kind in (XZ, CURVE) and value == (ZERO, ZERO):
-            return f"{name} is (0 : 0), which is no {'point' if kind is XZ else 'curve'}"
+        if kind in PROJECTIVE and value in ((0, 0), (ZERO, ZERO)):
+            return f"{name} is (0 : 0), which stands for nothing"
     if signature.match == "isomorphism":
         return _isomorphism_difference(field, expected, given)
     if signature.match == "sign":
@@ -24,7 +24,9 @@ def difference(
         if list(given) == negated:
             return None
     for (name, kind), right, value in rows:
-        if not (_proportional(field, right, value) if kind in (XZ, CURVE) else right == value):
+        if kind in (FP_XZ, FP_CURVE):
+            right, value = tuple(map(field.of, right)), tuple(map(field.of, value))
+        if not (_proportional(field, right, value) if kind in PROJECTIVE else right == value):
             return f"{name} is wrong"
     return None
 

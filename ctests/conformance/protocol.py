@@ -34,7 +34,7 @@ _PRIMITIVES = [
 ]
 _PRIMITIVES += ["xdbl", "xadd"]
 MATCHES = {
-    "exact": "Results must be equal; `xz` and `curve` values may be any projective representative.",
+    "exact": "Results must be equal, but any representative of (X : Z) or (A : C) passes.",
     "sign": "The results may all be negated.",
     "isomorphism": "The curve may be any isomorphic Montgomery model, with the points moved to it.",
 }
@@ -168,7 +168,10 @@ XZ = Pair(
     "xz", "the abscissa (X : Z) of a point of the curve or its twist; O has Z = 0", FP2, ("X", "Z")
 )
 CURVE = Pair("curve", "the Montgomery curve with the coefficient (A : C)", FP2, ("A", "C"))
-TYPES: dict[str, Type] = {t.name: t for t in (INT, BOOL, FP, FP2, BYTES, POINT, XZ, CURVE)}
+FP_XZ = Pair("fp_xz", "an `xz` with its coordinates in F_p", FP, ("X", "Z"))
+FP_CURVE = Pair("fp_curve", "a `curve` with its coordinates in F_p", FP, ("A", "C"))
+PROJECTIVE = (XZ, CURVE, FP_XZ, FP_CURVE)
+TYPES: dict[str, Type] = {t.name: t for t in (INT, BOOL, FP, FP2, BYTES, POINT, *PROJECTIVE)}
 
 
 class Signature(NamedTuple):

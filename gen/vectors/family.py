@@ -54,7 +54,7 @@ class Case(NamedTuple):
     """Arguments and results, in the order of the signature.
 
     int, bool, fp: anything that `int` accepts. fp2: an element, or a tuple of its coordinates.
-    xz, curve: two fp2. point: two fp2, or None for O. bytes: bytes.
+    xz, curve: two fp2; fp_xz, fp_curve: two fp. point: two fp2, or None for O.
     """
 
     arguments: Sequence[Any]

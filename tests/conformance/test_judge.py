@@ -7,7 +7,7 @@ import pytest
 from isoproof.algebra import cas
 from isoproof.ctests.conformance.arithmetic import Field
 from isoproof.ctests.conformance.judge import difference
-from isoproof.ctests.conformance.protocol import CURVE, FP2, XZ, Signature
+from isoproof.ctests.conformance.protocol import CURVE, FP2, FP_XZ, XZ, Signature
 from isoproof.fields.extension import EXTENSIONS, extension_named
 from isoproof.fields.fp2 import Fp2
 from isoproof.support.seeded import Stream
@@ -39,6 +39,13 @@ def test_both_roots_and_all_representatives_and_nothing_else():
         right = {tuple(field.mul(c, z) for c in expected) for z in elements[1:]}
         given = product(elements, repeat=2)
         assert {g for g in given if not difference(field, point, [expected], [g])} == right
+
+
+def test_representatives_over_the_prime_field():
+    field, point = Field(7, 6, 6, "normal"), Signature("f", "csidh", {}, {"P": FP_XZ}, "exact")
+    given = product(range(7), repeat=2)
+    passing = {g for g in given if not difference(field, point, [(3, 1)], [g])}
+    assert passing == {(3 * z % 7, z) for z in range(1, 7)}
 
 
 @pytest.mark.parametrize(("p", "name"), [(7, "OEF_x2+1"), (7, "EFN_x2-x-1")])
