@@ -3,15 +3,35 @@
 import os
 import signal
 import sys
-from typing import Annotated, NoReturn
+from typing import Annotated, Any, NoReturn
 
 import typer
+from typer.core import TyperArgument, TyperCommand
 
 from isoproof.cli.common import note
 from isoproof.support.discovery import plugins
 from isoproof.support.errors import IsoproofError
 
 _INTERRUPTED = 128 + signal.SIGINT
+
+
+class _Command(TyperCommand):
+    """A command whose help shows each argument by its own name, without Python's types."""
+
+    def collect_usage_pieces(self, ctx: Any) -> list[str]:
+        names = (p.metavar if p.required else f"[{p.metavar}]" for p in self._arguments())
+        return ["[OPTIONS]", *map(str, names)]
+
+    def format_options(self, ctx: Any, formatter: Any) -> None:
+        arguments = [(p.metavar, p.help or "") for p in self._arguments()]
+        options = [p.get_help_record(ctx) for p in self.get_params(ctx) if p.opts[0][0] == "-"]
+        for title, rows in (("Arguments", arguments), ("Options", options)):
+            if rows:
+                with formatter.section(title):
+                    formatter.write_dl([row for row in rows if row])
+
+    def _arguments(self) -> list[TyperArgument]:
+        return [p for p in self.params if isinstance(p, TyperArgument)]
 
 
 def _version(wanted: bool) -> None:
@@ -38,7 +58,10 @@ def application() -> typer.Typer:
     app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
     app.callback()(_root)
     for command in plugins("isoproof.cli.commands", "command"):
-        app.command(command.__module__.rpartition(".")[2])(command)
+        summary = (command.__doc__ or "").partition("\n")[0]
+        app.command(command.__module__.rpartition(".")[2], cls=_Command, short_help=summary)(
+            command
+        )
     return app
 
 

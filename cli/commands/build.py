@@ -33,7 +33,10 @@ def command(
     window: Annotated[
         int | None,
         typer.Option(
-            metavar="W", min=1, help="The logarithms' window: larger tables, faster compression."
+            metavar="W",
+            min=1,
+            max=10,
+            help="Bits in a digit of compression's logarithms (default 5): larger, faster tables.",
         ),
     ] = None,
     cc: Annotated[str, typer.Option(metavar="COMMAND", envvar="CC", help="The C compiler.")] = "cc",

@@ -12,7 +12,11 @@ from isoproof.support.errors import InputError
 from isoproof.support.writing import put_files
 
 # What a compiler must predefine to compile a back end.
-_NEEDS = {"x86-64-adx": "__x86_64__", "aarch64": "__aarch64__", "portable": "__SIZEOF_INT128__"}
+_NEEDS = {
+    "x86-64-adx": {"__x86_64__", "__ELF__"},
+    "aarch64": {"__aarch64__", "__ELF__"},
+    "portable": {"__SIZEOF_INT128__"},
+}
 
 
 def choose_target(toolchain: Toolchain, target: str | None) -> str:
@@ -20,7 +24,7 @@ def choose_target(toolchain: Toolchain, target: str | None) -> str:
     macros = toolchain.macros()
 
     def fits(name: str) -> bool:
-        return name not in _NEEDS or _NEEDS[name] in macros
+        return _NEEDS.get(name, set()) <= macros
 
     if target is None:
         native = () if toolchain.runner else (host_target(),)

@@ -1,0 +1,101 @@
+"""Render the catalogue: static pages that need no server and no network."""
+
+import inspect
+import re
+import textwrap
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from importlib import resources
+from typing import Any, TypeVar
+
+import jinja2
+
+from isoproof.algebra.formula import Formula
+from isoproof.curves.chain import default_strategy
+from isoproof.gen.report.content import Content, subject
+from isoproof.gen.report.strategy_tree import tree_svg
+from isoproof.params.generate import make_parameters
+from isoproof.verify import runner
+from isoproof.verify.claim import Verdict
+
+T = TypeVar("T")
+
+
+def site_files(content: Content) -> dict[str, str]:
+    """Return the pages, their style and their pictures, by relative path."""
+    formulas: dict[str, Formula] = {}
+    evidence: dict[str, list[runner.Outcome]] = defaultdict(list)
+    for outcome in content.outcomes:
+        for formula in outcome.claim.formulas:
+            formulas[formula.name] = formula
+            evidence[formula.name].append(outcome)
+    refuted = [o for o in content.outcomes if o.claim.expect is Verdict.REFUTED]
+
+    params = content.builds[0].params if content.builds else make_parameters("p434")
+    chains = [
+        (basis, default_strategy(basis.prime, basis.exponent))
+        for basis in params.sidh or params.bases
+        if basis.exponent > 3
+    ]
+    templates = jinja2.Environment(
+        loader=jinja2.PackageLoader("isoproof.gen.report", "pages"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        keep_trailing_newline=True,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters |= {"slug": _slug, "summary": _summary, "code": _code, "hex": hex}
+    templates.tests["control"] = lambda outcome: "control" in outcome.claim.name
+    templates.globals |= {
+        "content": content,
+        "outcomes": {outcome.claim.name: outcome for outcome in content.outcomes},
+        "evidence": evidence,
+    }
+
+    def page(template: str, root: str = "", **facts: Any) -> str:
+        return templates.get_template(f"{template}.html.j2").render(facts, root=root, page=template)
+
+    pages = {
+        "index": {"headline": runner.summary(content.outcomes), "formulas": formulas},
+        "formulas": {"groups": _grouped(formulas.values(), _package)},
+        "claims": {"groups": _grouped(content.outcomes, lambda o: subject(o.claim.name))},
+        "failures": {"refuted": refuted},
+        "tables": {},
+        "strategies": {"params": params, "chains": chains},
+    } | ({"builds": {}} if content.builds else {})
+    files = {f"{name}.html": page(name, **facts) for name, facts in pages.items()}
+    for name, formula in formulas.items():
+        files[f"formulas/{_slug(name)}.html"] = page("formula", "../", formula=formula)
+    for basis, strategy in chains:
+        files[f"strategy-{basis.prime}.svg"] = tree_svg(strategy)
+    style = resources.files("isoproof.gen.report") / "pages" / "style.css"
+    return files | {"style.css": style.read_text(encoding="utf-8")}
+
+
+def _grouped(items: Iterable[T], key: Callable[[T], str]) -> dict[str, list[T]]:
+    groups: dict[str, list[T]] = defaultdict(list)
+    for item in items:
+        groups[key(item)].append(item)
+    return dict(sorted(groups.items()))
+
+
+def _slug(name: str) -> str:
+    """Return a name that is safe as a file's and as an anchor's."""
+    return re.sub(r"[^A-Za-z0-9_.-]", "-", name.replace("+", "plus").replace("*", "star"))
+
+
+def _package(formula: Formula) -> str:
+    return formula.function.__module__.removeprefix("isoproof.").partition(".")[0]
+
+
+def _summary(formula: Formula) -> str:
+    return " ".join((inspect.getdoc(formula.function) or "").partition("\n\n")[0].split())
+
+
+def _code(formula: Formula) -> str:
+    """Return the Python that a formula is written in; none if it was read from text."""
+    try:
+        return textwrap.dedent(inspect.getsource(formula.function))
+    except (OSError, TypeError):
+        return ""
