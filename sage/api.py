@@ -2,8 +2,9 @@
 
 import operator
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
+import dataclasses
 from typing import Any
 
 from isoproof.algebra import cas
@@ -19,8 +20,56 @@ from isoproof.params.parameter_set import ParameterSet
 from isoproof.params.presets import read_prime
 from isoproof.params.smooth import factor_smooth
 from isoproof.support.errors import InputError, IsoproofError
+from isoproof.verify.formulas import judge
 
-__all__ = ["InputError", "IsoproofError", "Parameters", "parameters"]
+__all__ = ["InputError", "IsoproofError", "Parameters", "Result", "parameters", "prove"]
+
+
+@dataclasses.dataclass(frozen=True, repr=False)
+class Result:
+    """What `prove` found. It is true if the formula is proved, and prints as the command does."""
+
+    verdict: str  # "proved", "refuted" or "undecided"
+    cost: str
+    characteristics: tuple[int, ...]
+    conditions: tuple[str, ...]
+    exceptional: tuple[str, ...]
+    counterexample: dict[str, str]
+    notes: tuple[str, ...]
+    _text: str
+
+    def __bool__(self) -> bool:
+        return self.verdict == "proved"
+
+    def __repr__(self) -> str:
+        return self._text
+
+
+def prove(
+    formula: Callable[..., Any] | str | Path,
+    spec: str | None = None,
+    *,
+    timeout: float | None = None,
+    **options: Any,
+) -> Result:
+    """Prove or refute a function, a formula's text or the file at a `Path`, as a SPEC.
+
+    A function names its parameters as the SPEC names its inputs, and returns the outputs in order
+    or in a dictionary. The `options` are those of `isoproof prove`: `equals`, `bind`, `assume`,
+    `op`, `functions` and `output`.
+    """
+    found = judge(formula, spec, timeout=None if timeout is None else float(timeout), **options)
+    evidence = found.finding
+    return Result(
+        found.verdict.value,
+        str(found.cost),
+        evidence.characteristics,
+        evidence.conditions,
+        evidence.exceptional,
+        evidence.counterexample,
+        evidence.notes,
+        str(found),
+    )
 
 
 def parameters(
