@@ -33,6 +33,7 @@ mutants: setup
 
 regenerate: setup
 	$(BIN)/python tests/regenerate.py
+	$(BIN)/python tests/docs/reference_pages.py
 
 # mypy does not follow the packages' mapping to folders, so it reads a folder of links.
 lint: setup
