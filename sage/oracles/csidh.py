@@ -67,11 +67,11 @@ class PrimeCurve:
         return all(self.mul(k, self.lift(x)) is None for x in range(min(self.p, 40)))
 
     def isogeny(self, generator: tuple[int, int], point: PrimePoint) -> tuple[int, int | None]:
-        """Return the codomain's coefficient and a point's abscissa on it; the kernel's order is odd.
+        """Return the codomain's coefficient, and the abscissa of an image, for an odd degree.
 
-        Vélu's formulas give the codomain and the image, X = Σ x(P + K) − Σ x(K). The image of (0, 0)
-        is then moved to (0, 0), which leaves y² = x³ + cx² + s²x: the Montgomery curve c / s, for the
-        one root s that is a square.
+        Vélu's formulas give the codomain and the image, X = Σ x(P + K) − Σ x(K). The image of
+        (0, 0) is then moved to (0, 0), which leaves y² = x³ + cx² + s²x: the Montgomery curve
+        c / s, for the one root s that is a square.
         """
         kernel, first = [cas.pari([0])], self._point(generator)
         while len(following := self._model.elladd(kernel[-1], first)) > 1:

@@ -122,10 +122,10 @@ def _fast_values(
         seconds = [cubical.Second(q.x, x_difference(p, q, curve.coefficients)) for q in qs]
         return cubical.miller_values(n, p.x, seconds, half(half(curve.coefficients.a + 2)))
     a, p, qs = curve.weierstrass_a, curve.weierstrass(p), [curve.weierstrass(q) for q in qs]
-    if method is Method.ZANON:
-        for prime, loop in ((2, zanon.binary_loop), (3, zanon.ternary_loop)):
-            if e := exponent_of(prime, n):
-                return loop(e, p, qs, a, conjugate)
+    if method is Method.ZANON and (e := exponent_of(2, n)):
+        return zanon.binary_loop(e, p, qs, a, conjugate)
+    if method is Method.ZANON and (e := exponent_of(3, n)):
+        return zanon.ternary_loop(curve.field, e, p, qs, a, conjugate)
     coordinates = Coordinates.JACOBIAN if method is Method.JACOBIAN else Coordinates.MODIFIED
     walked = miller.walk(n, p, a, coordinates)
     return [miller.evaluate(walked, q, conjugate) for q in qs] if walked.closes else None

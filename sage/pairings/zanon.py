@@ -13,6 +13,7 @@ from isoproof.algebra.ring import Kind, Pair, R, constant
 from isoproof.curves.xonly import Ratio
 from isoproof.fields.fp2 import Element, Fp2
 from isoproof.pairings.curve import Affine
+from isoproof.pairings.cyclotomic import GAUSSIAN
 from isoproof.pairings.jacobian import double_xy
 from isoproof.pairings.miller import absorb
 from isoproof.support.sources import ZANON
@@ -89,22 +90,30 @@ def zanon_tpl(v: Extended[R]) -> tuple[Extended[R], Parabola[R]]:
 
 
 @formula(f"{ZANON}, Section 5.2")
-def zanon_tpl_value(f: R, h: R, lines: Parabola[R], q: Affine[R]) -> tuple[Ratio[R], R]:
-    """Return f after a tripling, and the next h."""
+def zanon_tpl_value(cube: R, h: R, lines: Parabola[R], q: Affine[R]) -> tuple[Ratio[R], R]:
+    """Return f after a tripling, from the cube of the f before it; and the next h."""
     line = lines.tangent
     d = line.w - line.l * q.y
     new_h = line.t * q.x - line.x
     above = (line.m * h + d) * (lines.g * h + lines.two_f * d)
-    return Ratio(f**3 * above, (lines.two_w * h + lines.f) * new_h), new_h
+    return Ratio(cube * above, (lines.two_w * h + lines.f) * new_h), new_h
 
 
 @formula(f"{ZANON}, Appendix B")
-def zanon_last_tpl_value(f: R, h: R, line: ZanonLine[R], y: R, q: Affine[R]) -> Ratio[R]:
-    """Return f_{n,P}(Q) from the value f at V = (X : y : Z), which has order 3.
+def zanon_last_tpl_value(cube: R, h: R, line: ZanonLine[R], y: R, q: Affine[R]) -> Ratio[R]:
+    """Return f_{n,P}(Q) from the cube of f at V = (X : y : Z), which has order 3.
 
     The paper drops the denominator, which is right only if τ(P, P)^(n/3) = 1.
     """
-    return Ratio(f**3 * (line.l * q.y - line.m * h - line.w), 2 * y)
+    return Ratio(cube * (line.l * q.y - line.m * h - line.w), 2 * y)
+
+
+@formula(f"{ZANON}, Section 5.2", Kind.FP)
+def gaussian_cube(f: Pair[R]) -> Pair[R]:
+    """Return f³ in F_p(i)."""
+    real, imaginary = f.c0**2, f.c1**2
+    difference = real - imaginary
+    return Pair(f.c0 * (difference - 2 * imaginary), f.c1 * (difference + 2 * real))
 
 
 @formula(f"{ZANON}, Section 5.1.1", Kind.FP)
@@ -165,8 +174,18 @@ def binary_loop(
     return [Ratio(f.num**2 * h, f.den**2) for f, h in zip(fs, hs, strict=True)]
 
 
+def cube(field: Fp2, f: Element) -> Element:
+    """Return f³."""
+    return field.element(*gaussian_cube(field.pair(f))) if field.extension == GAUSSIAN else f**3
+
+
 def ternary_loop(
-    e: int, p: Affine[Element], qs: Sequence[Affine[Element]], a: Element, conjugate: bool
+    field: Fp2,
+    e: int,
+    p: Affine[Element],
+    qs: Sequence[Affine[Element]],
+    a: Element,
+    conjugate: bool,
 ) -> list[Ratio[Element]] | None:
     """Return each f_{3^e,P}(Q), or None unless P has order 3^e (Algorithm A.2)."""
     one = constant(1, a)
@@ -174,12 +193,12 @@ def ternary_loop(
     for _ in range(e - 1):
         v, lines = zanon_tpl(v)
         for j, q in enumerate(qs):
-            new, hs[j] = zanon_tpl_value(fs[j].num, hs[j], lines, q)
+            new, hs[j] = zanon_tpl_value(cube(field, fs[j].num), hs[j], lines, q)
             fs[j] = absorb(fs[j], 3, new, conjugate)
     end, lines = zanon_tpl(v)
     if end.z or not v.z:
         return None
     return [
-        absorb(f, 3, zanon_last_tpl_value(f.num, h, lines.tangent, v.y, q), conjugate)
+        absorb(f, 3, zanon_last_tpl_value(cube(field, f.num), h, lines.tangent, v.y, q), conjugate)
         for f, h, q in zip(fs, hs, qs, strict=True)
     ]

@@ -72,27 +72,32 @@ def unit_trace(f: Pair[R]) -> Ratio[R]:
 
 
 class Setting:
-    """A CSIDH prime, and how to compute modulo it."""
+    """A CSIDH prime, and how to compute modulo it.
+
+    The pairing that validates a key still decides if its order lacks any `spare` primes. With 1 that
+    order is Cai, Lin and Zhao's at csidh-512; 2 costs least there, once retries are counted.
+    """
 
     def __init__(
         self,
         params: ParameterSet,
         coordinates: Coordinates = Coordinates.MODIFIED,
         tally: Tally | None = None,
+        spare: int = 2,
     ) -> None:
         if not params.csidh_primes:
             raise InputError(f"{params.name} has no CSIDH: {params.left_out['csidh']}")
         self.p, self.primes, self.coordinates = params.p, params.csidh_primes, coordinates
-        self.r = (self.p + 1) // 4
+        self.r, self._spare = (self.p + 1) // 4, spare
         gaussian = Fp2(self.p, GAUSSIAN)
         self.gaussian = gaussian.counting(tally) if tally else gaussian
         self.field = self.gaussian.base
 
     @functools.cached_property
     def test_primes(self) -> tuple[int, ...]:
-        """The largest primes, enough of them for a product N above 4√p if there are that many."""
-        first = len(self.primes) - 1
-        while first and math.prod(self.primes[first:]) ** 2 <= 16 * self.p:
+        """The primes of the order N of that pairing: the largest, and as few as will do."""
+        first, needed = len(self.primes), self.primes[: len(self.primes) - self._spare]
+        while first and 4 * math.prod(needed[first:]) ** 2 <= self.p:
             first -= 1
         return self.primes[first:]
 

@@ -47,10 +47,13 @@ bool iso_zanon_ternary_loop(iso_ratio *f, size_t e, const iso_miller_input *in)
         iso_zanon_tpl(&v, &lines, &v);
         for (size_t i = 0; i < in->count; i++) {
             iso_ratio value;
+            iso_fp2 cube;
+            iso_fp2_sqr(&cube, &f[i].num);
+            iso_fp2_mul(&cube, &cube, &f[i].num);
             if (e > 0)
-                iso_zanon_tpl_value(&value, &h[i], &f[i].num, &h[i], &lines, &in->q[i]);
+                iso_zanon_tpl_value(&value, &h[i], &cube, &h[i], &lines, &in->q[i]);
             else
-                iso_zanon_last_tpl_value(&value, &f[i].num, &h[i], &lines.tangent, &y, &in->q[i]);
+                iso_zanon_last_tpl_value(&value, &cube, &h[i], &lines.tangent, &y, &in->q[i]);
             iso_miller_absorb(&f[i], 3, &value, in->conjugate);
         }
     }

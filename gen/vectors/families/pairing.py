@@ -245,7 +245,7 @@ def tate(context: Context) -> Iterator[Case]:
 
 
 def _chosen(torsions: list[Torsion]) -> list[Torsion]:
-    """Return the torsions that get special cases: two of the curve's, a mixed one, and a twist's."""
+    """Return the torsions with special cases: three of the curve's, and one of its twist's."""
     own = [torsion for torsion in torsions if torsion.flag is RANDOM]
     indices = {0, min(1, len(own) - 1), len(own) - 1, len(own)}
     return [torsions[i] for i in sorted(indices)]
