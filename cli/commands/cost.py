@@ -15,7 +15,7 @@ def command(
         typer.Argument(
             metavar="[NAME…]",
             help="A formula (x_dbl, mul:OEF_x2+1), an algorithm (isogeny:19, chain:3^137), "
-            "a table (nanjo/table-2), a paper (nanjo) or a pattern ('x_*'). "
+            "a table (nanjo/table-2), a paper (nanjo), a pattern ('x_*') or a formula file. "
             "Default: every formula on curves and pairings.",
         ),
     ] = None,

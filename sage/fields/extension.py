@@ -66,7 +66,9 @@ class Extension:
         if self.applies(p):
             return
         modulus, residues = self.condition()
-        if len(residues) > 8:
+        if p % modulus in residues:
+            need = f"a prime other than {p}, since {p} divides its discriminant"
+        elif len(residues) > 8:
             need = f"{self.discriminant} to be a non-square mod p"
         else:
             need = f"p ≡ {', '.join(map(str, residues))} mod {modulus}, and p ≡ {p % modulus}"

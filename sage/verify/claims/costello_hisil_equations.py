@@ -1,7 +1,6 @@
 """Costello and Hisil's numbered equations and remarks, and the figures in their text."""
 
-import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -12,6 +11,9 @@ from isoproof.oracles.group_law import Montgomery
 from isoproof.support.sources import COSTELLO_HISIL
 from isoproof.verify.claim import Claim, Finding, Verdict
 from isoproof.verify.claims._printed import Case, Paper, agree, are_prime
+from isoproof.verify.claims._programs import meets
+from isoproof.verify.claims.costello_hisil_theorem import slope_factor
+from isoproof.verify.cusp import horner, prove_for_kernels
 from isoproof.verify.identities import all_of, identity
 
 _PAPER = Paper("costello-hisil", COSTELLO_HISIL)
@@ -61,7 +63,7 @@ def claims() -> list[Claim]:
             "equation-8",
             "Equation 8",
             "φ(Q) = (x_Q·Πx(Q + T), y_Q·Πx_T·y(Q + T) / y_T) over the kernel's points T ≠ O, "
-            "for ℓ = 3. The first coordinate follows for any ℓ from Equation 2.",
+            "for every odd ℓ ≤ 13.",
             _product_form,
         ),
         holds(
@@ -94,7 +96,7 @@ def claims() -> list[Claim]:
             "Equation 11",
             "a = (1 − x_P·x_Q − x_P·x_D − x_Q·x_D)² / 4x_P·x_Q·x_D − x_P − x_Q − x_D for "
             "D = Q − P, and curve_from_points computes it from projective points.",
-            lambda: all_of((_two_points(_three_points), identity(_three_projective_points))),
+            lambda: all_of((_two_points(_three_points), meets(_from_points, "curve-of-points"))),
             odd_forms.curve_from_points,
         ),
         holds(
@@ -160,16 +162,12 @@ def _differential_law(curve: Any, p: Any, q: Any, total: Any, difference: Any) -
 
 
 def _three_points(curve: Montgomery, p: Any, q: Any, _: Any, difference: Any) -> tuple[Any, Any]:
-    return _coefficient(p[0], q[0], difference[0]), curve.a
+    x, t, d = p[0], q[0], difference[0]
+    return (1 - x * t - x * d - t * d) ** 2 / (4 * x * t * d) - x - t - d, curve.a
 
 
-def _coefficient(p: Any, q: Any, d: Any) -> Any:
-    return (1 - p * q - p * d - q * d) ** 2 / (4 * p * q * d) - p - q - d
-
-
-def _three_projective_points(X1: Any, Z1: Any, X2: Any, Z2: Any, X3: Any, Z3: Any) -> Any:
-    e = xonly.ac_from_pm(odd_forms.curve_from_points(XZ(X1, Z1), XZ(X2, Z2), XZ(X3, Z3)))
-    return e.a / e.c, _coefficient(X1 / Z1, X2 / Z2, X3 / Z3)
+def _from_points(X1: Any, Z1: Any, X2: Any, Z2: Any, X3: Any, Z3: Any) -> Any:
+    return xonly.ac_from_pm(odd_forms.curve_from_points(XZ(X2, Z2), XZ(X3, Z3), XZ(X1, Z1)))
 
 
 def _division_polynomials(a: Any, x: Any) -> tuple[Any, Any]:
@@ -201,17 +199,34 @@ def _cardinalities(power: int) -> Finding:
 
 
 def _product_form() -> Finding:
-    def sides(t: Any, a: Any, x: Any, y: Any) -> tuple[Any, Any]:
-        curve: Any = Montgomery(a, t**3 + a * t**2 + t)
-        sums = [(k, curve.add((x, y), k)) for k in ((t, 1), (t, -1))]
-        got = x * math.prod(s[0] for _, s in sums), y * math.prod(t * s[1] / k[1] for k, s in sums)
-        return got, odd_forms.affine_image(x, y, [t])
+    """Each pair ±T gives one factor. The product of these is an identity in the kernel."""
 
-    relations: dict[str, Callable[..., Any]] = {
-        "a": lambda t, a: 3 * t**4 + 4 * a * t**3 + 6 * t**2 - 1,
-        "y": lambda t, a, x, y: (t**3 + a * t**2 + t) * y**2 - (x**3 + a * x**2 + x),
-    }
-    return identity(sides, relations, nonzero=lambda a: [a**2 - 4])
+    def pair(curve: Montgomery, q: Any, t: Any, total: Any, difference: Any) -> tuple[Any, Any]:
+        (x, _), (t, y), a = q, t, curve.a
+        quadratic = (x * (x + a) + 1) * (t**2 + 1) + (a * x**2 + 4 * x + a) * t
+        factor = t * (x * t - 1) * quadratic / ((x - t) ** 3 * (t * (t + a) + 1))
+        return t**2 * total[1] * difference[1] / -(y**2), factor
+
+    def product(a: Any, h: Sequence[Any], x: Any) -> tuple[Any, Any]:
+        quadratics = _over_roots(h, x * (x + a) + 1, a * x**2 + 4 * x + a)
+        return h[0] * quadratics, slope_factor(h, x) * _over_roots(h, 1, a)
+
+    found = [prove_for_kernels(degree, [product]) for degree in range(3, 14, 2)]
+    finding = all_of((_two_points(_differential_law), _two_points(pair), *found))
+    if finding.verdict is not Verdict.PROVED:
+        return finding
+    method = "exact identity for one pair ±T; power series at a cusp for their product"
+    return Finding(finding.verdict, method, (2,), ("a^2 - 4", "ℓ"))
+
+
+def _over_roots(h: Sequence[Any], outer: Any, middle: Any) -> Any:
+    """Return the product of outer·(t² + 1) + middle·t over the roots t of a monic h."""
+    powers = [2, -middle]  # outer^k·(r^k + r^−k), where r is a root of that quadratic
+    while len(powers) < len(h):
+        powers.append(-middle * powers[-1] - outer**2 * powers[-2])
+    sums = [sum(c * d for c, d in zip(h, h[k:], strict=False)) for k in range(len(h))]
+    terms = [sums[0], *(n * power for n, power in zip(sums[1:], powers[1:], strict=True))]
+    return horner(terms[::-1], outer)
 
 
 def _cycles() -> Iterator[Case]:

@@ -80,16 +80,20 @@ def _cubic(a: Any, x: Any) -> tuple[Any, Any]:
     return x * (x * (x + a) + 1), x * (3 * x + 2 * a) + 1
 
 
+def slope_factor(h: Sequence[Any], x: Any) -> Any:
+    """Return (−1)ᵈ·v³·φ′ / u, from the coefficients of v."""
+    u, du = horner(h[::-1], x), horner(_derivative(h[::-1]), x)  # (−1)ᵈ·u and its derivative
+    v, dv = horner(h, x), horner(_derivative(h), x)
+    return u * v + 2 * x * (v * du - u * dv)
+
+
 def lands_on_codomain(a: Any, h: Sequence[Any], x: Any, less: int = 0) -> tuple[Any, Any]:
     """Return both sides of B′(y·φ′)² = φ³ + A′φ² + φ, times v⁶ / (x·u²), where B′ = B·π².
 
     The control takes `less`·σπ² from A′.
     """
-    u, du = horner(h[::-1], x), horner(_derivative(h[::-1]), x)  # ±u and its derivative
-    v, dv = horner(h, x), horner(_derivative(h), x)
     codomain = odd_forms.kohel_curve(CurveAC[Any](a, 1), h).a - less * (h[-2] * h[0] - h[1]) * h[0]
-    w = u * v + 2 * x * (v * du - u * dv)  # v³·φ′ / u
-    top, bottom = x * u**2, v**2
+    w, (top, bottom) = slope_factor(h, x), odd_forms.kohel_point(XZ[Any](x, 1), h)
     return h[0] ** 2 * (x * (x + a) + 1) * w**2, top * (top + codomain * bottom) + bottom**2
 
 

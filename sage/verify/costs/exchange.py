@@ -8,7 +8,7 @@ from isoproof.curves import xonly
 from isoproof.curves.chain import isogeny_chain
 from isoproof.curves.ladders import three_point_ladder
 from isoproof.curves.xonly import XZ, CurveAC
-from isoproof.params.generate import make_parameters
+from isoproof.params.files import load
 from isoproof.params.parameter_set import Basis
 from isoproof.protocols.sidh import Sidh, j_invariant
 from isoproof.support.errors import IsoproofError
@@ -29,7 +29,7 @@ def exchange_stages(prime: str) -> tuple[Stage, ...]:
 
     The ladder takes one step for each bit of the key, so its mean over all keys is exact.
     """
-    params = make_parameters(prime)
+    params = load(prime)
     sidh, tally = Sidh(params), Tally()
     field, stream = params.field.counting(tally), Stream("exchange", params.p)
     stages: dict[tuple[int, str], Stage] = {}

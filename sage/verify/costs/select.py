@@ -2,12 +2,18 @@
 
 import difflib
 import fnmatch
-from collections.abc import Iterable, Sequence
+import os
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from operator import attrgetter
+from pathlib import Path
 
+from isoproof.algebra.counting import Cost
 from isoproof.algebra.formula import Formula, registered
 from isoproof.fields.extension import EXTENSIONS, extension_named
 from isoproof.support.discovery import plugins
 from isoproof.support.errors import InputError
+from isoproof.support.reading import read_text
 from isoproof.verify.costs.algorithms import ALGORITHMS
 from isoproof.verify.costs.table import CostTable, Row, Settings, Table, all_tables
 
@@ -31,38 +37,55 @@ def catalogue() -> Table:
 def select(names: Sequence[str]) -> list[CostTable]:
     """Return the tables named, after one table of all the formulas and algorithms named.
 
-    A name may be a pattern with `*`, or a paper, which stands for its tables. No name at all
-    stands for the formulas on curves and pairings.
+    A name may be a pattern with `*`, a paper, which stands for its tables, or a formula file. No
+    name at all stands for the formulas on curves and pairings.
     """
     tables, formulas = {table.name: table for table in all_tables()}, all_formulas()
     chosen: dict[str, CostTable] = {}
-    items: dict[str, Formula | None] = {} if names else dict(registered())
+    items: dict[str, Callable[[], Cost]] = {} if names else _counters(registered().values())
     for name in names:
         head, colon, tail = name.partition(":")
         if head in ALGORITHMS and name not in formulas:
-            items[name] = None
+            items[name] = partial(ALGORITHMS[head].count, name)
         elif colon and head in EXTENSIONS[0].formulas and "*" not in tail:
-            item = extension_named(tail).formulas[head]
-            items[item.name] = item
+            items |= _counters([extension_named(tail).formulas[head]])
         else:
             patterns = (name, name.rstrip("/") + "/*")
             found = [
                 n for n in (*tables, *formulas) if any(fnmatch.fnmatchcase(n, p) for p in patterns)
             ]
-            if not found:
+            if not found and os.path.lexists(name):
+                items[name] = partial(_file_cost, Path(name))
+            elif not found:
                 near = difflib.get_close_matches(name, [*tables, *formulas], 1)
                 hint = f"did you mean {near[0]}?" if near else "see `isoproof cost --list`"
-                raise InputError(f"no table, formula or algorithm is named {name!r}; {hint}")
+                raise InputError(f"no table, formula, algorithm or file is named {name!r}; {hint}")
             chosen |= {n: tables[n] for n in found if n in tables}
-            items |= {n: formulas[n] for n in found if n in formulas}
+            items |= _counters(formulas[n] for n in found if n in formulas)
     figures = {n: figure for table in tables.values() for n, figure in table.figures.items()}
 
     def rows(_: Settings) -> Iterable[Row]:
-        for name, item in items.items():
-            cost = item.program.cost if item else ALGORITHMS[name.partition(":")[0]].count(name)
-            yield Row({"name": name}, cost, figures.get(name))
+        for name, count in items.items():
+            yield Row({"name": name}, count(), figures.get(name))
 
     return [CostTable("counts", "Operation counts", "", rows)] * bool(items) + [*chosen.values()]
+
+
+def _counters(formulas: Iterable[Formula]) -> dict[str, Callable[[], Cost]]:
+    return {item.name: partial(attrgetter("program.cost"), item) for item in formulas}
+
+
+def _file_cost(path: Path) -> Cost:
+    """Return the cost of a formula file as it is written, with its values in F_p²."""
+    from isoproof.algebra.reader import c_source, listing, text
+    from isoproof.verify.comparison import interface_of
+    from isoproof.verify.subject import link
+
+    source = read_text(path, listing.MAX_BYTES)
+    if path.suffix in (".c", ".h") or c_source.looks_like_c(source):
+        raise InputError(f"{path} is C, which `isoproof prove FILE --as SPEC` counts")
+    statements = text.read_text(source, str(path))
+    return link(statements, interface_of(statements)).body.cost
 
 
 def cost_tables(names: Sequence[str], settings: Settings) -> list[Table]:

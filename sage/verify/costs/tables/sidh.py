@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from isoproof.params.files import load
 from isoproof.support.sources import SIKE
 from isoproof.verify.costs.exchange import exchange_stages
 from isoproof.verify.costs.table import CostTable, Row, Settings
@@ -17,5 +18,7 @@ def tables() -> list[CostTable]:
 
 
 def _rows(settings: Settings) -> Iterator[Row]:
+    if settings.field:
+        settings.field.require(load(settings.prime).p)
     for name, cost, runs in exchange_stages(settings.prime):
         yield Row({"stage": name}, cost, runs=runs)
