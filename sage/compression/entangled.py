@@ -139,16 +139,16 @@ def square_root(field: Fp2, z: Element) -> Element | None:
         return field.sqrt(z)
     c, d = field.pair(z)
     norm = c**2 + d**2
-    s = _quarter_power(field, norm)
+    s = quarter_power(field, norm)
     if s**2 != norm:
         return None
     real = half(c + s) if c + s != 0 else c  # otherwise the root is imaginary, and α would be 0
-    alpha = _quarter_power(field, real)
+    alpha = quarter_power(field, real)
     beta = d / (2 * alpha) if alpha != 0 else d
     return field.element(alpha, beta) if alpha**2 == real else field.element(-beta, -alpha)
 
 
-def _quarter_power(field: Fp2, x: Element) -> Element:
+def quarter_power(field: Fp2, x: Element) -> Element:
     """Return x^((p + 1) / 4) in F_p, by squarings and cubings as far as they go."""
     rest = (field.p + 1) // 4
     for prime in (2, 3):

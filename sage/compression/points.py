@@ -110,17 +110,19 @@ def generator(field: Fp2) -> Element:
     return field(field.sage.gen())
 
 
-def plain_abscissae(field: Fp2, a: Element) -> Iterator[Element]:
-    """Yield the curve's abscissae among w, 1 + w, 2w, 2 + w, 1 + 2w, 3w, …, by diagonals.
+def plain_elements(field: Fp2) -> Iterator[Element]:
+    """Yield w, 1 + w, 2w, 2 + w, 1 + 2w, 3w, …, by diagonals: all of a field with p ≤ 127.
 
-    One line c + w would not do: on y² = x³ + x over F_p(i), it misses half of E / 2E.
+    One line c + w would not do: on y² = x³ + x over F_p(i), its points miss half of E / 2E.
     """
     w = field.sage.gen()
     for diagonal in range(1, DIAGONALS + 1):
-        for row in range(1, diagonal + 1):
-            x = field(diagonal - row + row * w)
-            if field.is_square(y_squared(xonly.point(x), a)):
-                yield x
+        yield from (field(diagonal - row + row * w) for row in range(1, diagonal + 1))
+
+
+def plain_abscissae(field: Fp2, a: Element) -> Iterator[Element]:
+    """Yield the abscissae of the curve among the plain elements."""
+    return (x for x in plain_elements(field) if field.is_square(y_squared(xonly.point(x), a)))
 
 
 def lift(field: Fp2, a: Element, x: Element) -> XY[Element]:
