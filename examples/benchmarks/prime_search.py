@@ -2,7 +2,7 @@
 
     .venv/bin/python examples/benchmarks/prime_search.py [BOUND]
 
-The loop's time leaves out Sage's start. The command's includes its start, its proofs and its output.
+The loop's time leaves out Sage's start. The command's includes its start, proofs and output.
 """
 
 import json

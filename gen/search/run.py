@@ -1,10 +1,11 @@
 """Run a search: hand out chunks, take their results in order, and keep the checkpoint."""
 
 import itertools
+import math
 import time
 from collections import deque
-from collections.abc import Callable
-from concurrent.futures import CancelledError, Future, wait
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, wait
 from pathlib import Path
 from typing import Any
 
@@ -56,26 +57,22 @@ class Search:
         report: Callable[[], None] = lambda: None,
     ) -> None:
         """Search to the end; raise `TimeLimitError` after `seconds`. However it ends, save."""
-        began = ticked = time.monotonic()
-        waiting, capacity = chunks(self.space, self.done), workers.capacity()
-        running: deque[tuple[int, Future[list[Hit]]]] = deque()
+        if self.is_complete:
+            return
+        began = saved = time.monotonic()
         try:
-            while not self.is_complete:
-                room = max(0, _CHUNKS_PER_WORKER * max(1, capacity) - len(running))
-                for start, end in itertools.islice(waiting, room):
-                    running.append((end, workers.executor.submit(scan, self.space, start, end)))
-                end, future = running[0]
-                if wait([future], min(_TICK, seconds or _TICK)).done or future.cancelled():
-                    for hit in _result(running.popleft()[1]):
-                        self._hits.setdefault(hit.p, hit)
-                    self.done = end
+            for end, hits in _results(self.space, self.done, workers, min(_TICK, seconds or _TICK)):
+                for hit in hits:
+                    self._hits.setdefault(hit.p, hit)
+                self.done = end
                 report()
-                now = time.monotonic()
-                if seconds and now - began > seconds and not self.is_complete:
+                if self.is_complete:
+                    break
+                if seconds and time.monotonic() - began > seconds:
                     raise TimeLimitError(f"the search did not end within {seconds:g} s")
-                if now - ticked > _TICK:
+                if time.monotonic() - saved > _TICK:
                     self._save()
-                    ticked, capacity = time.monotonic(), workers.capacity()
+                    saved = time.monotonic()
         finally:
             self._save()
 
@@ -98,11 +95,25 @@ class Search:
             checkpoint.save(self.file, self.space, self.done, settled)
 
 
-def _result(future: Future[list[Hit]]) -> list[Hit]:
+def _results(
+    space: Space, done: int, workers: Workers, patience: float
+) -> Iterator[tuple[int, list[Hit]]]:
+    """Yield how far the search has come, and the new primes, at least every `patience` seconds."""
+    waiting = chunks(space, done)
+    running: deque[tuple[int, Future[list[Hit]]]] = deque()
+    capacity, counted = 1, -math.inf
     try:
-        return future.result()
-    except CancelledError:
-        raise IsoproofError("the scheduler was lost") from None
-    except Exception as error:  # a worker that died, or lacks isoproof
-        cause = shorten(" ".join(str(error).split()), 200)
-        raise IsoproofError(f"a worker failed: {type(error).__name__}: {cause}") from None
+        while done < space.size:
+            if time.monotonic() - counted > _TICK:
+                capacity, counted = max(1, workers.capacity()), time.monotonic()
+            room = max(0, _CHUNKS_PER_WORKER * capacity - len(running))
+            for start, end in itertools.islice(waiting, room):
+                running.append((end, workers.executor.submit(scan, space, start, end)))
+            end, future = running[0]
+            hits = []
+            if wait([future], patience).done:
+                done, hits = end, running.popleft()[1].result()
+            yield done, hits
+    except Exception as error:  # a process died, a worker lacks isoproof or the scheduler is gone
+        cause = shorten(" ".join([type(error).__name__, *str(error).split()]), 200)
+        raise IsoproofError(f"the search lost its workers: {cause}") from None

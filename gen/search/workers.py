@@ -40,7 +40,7 @@ def cluster_workers(address: str) -> Iterator[Workers]:
         from distributed import Client
     except ImportError:
         raise InputError("--scheduler needs dask.distributed: pip install distributed") from None
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    logging.disable()  # dask's threads log, with tracebacks, the errors that we report in a line
     try:
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, TypeError, RuntimeError) as error:

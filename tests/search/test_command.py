@@ -117,7 +117,7 @@ def test_a_lost_scheduler_leaves_a_checkpoint(cluster, tmp_path):
         cluster.sync(cluster.scheduler.close)
         _, remarks = process.communicate(timeout=120)
     assert process.returncode == 1
-    assert "Traceback" not in remarks and "scheduler was lost" in remarks
+    assert "Traceback" not in remarks and "lost its workers" in remarks
 
 
 @pytest.mark.slow

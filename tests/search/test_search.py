@@ -1,6 +1,7 @@
 import itertools
 import json
 import math
+import os
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -13,9 +14,9 @@ from isoproof.algebra import cas
 from isoproof.gen.search.run import Search
 from isoproof.gen.search.sieve import Sieve
 from isoproof.gen.search.space import read_space
-from isoproof.gen.search.workers import Workers
+from isoproof.gen.search.workers import Workers, local_workers
 from isoproof.params.primality import fault
-from isoproof.support.errors import InputError
+from isoproof.support.errors import InputError, IsoproofError
 
 # Written by the first release. Every later one must open it, so never write it again.
 FORMAT_1 = Path(__file__).parent / "data" / "checkpoint-format-1.json"
@@ -173,3 +174,10 @@ def test_another_file_is_refused_and_left_alone(tmp_path, change, cause):
 def test_refusals(form, ranges, filters, cause):
     with pytest.raises(InputError, match=cause):
         read_space(form, ranges, **filters)
+
+
+@pytest.mark.filterwarnings("ignore:.*use of fork")
+def test_a_dead_process_is_reported(monkeypatch):
+    monkeypatch.setattr("isoproof.gen.search.scan.examine", lambda *_: os._exit(1))
+    with local_workers(1) as workers, pytest.raises(IsoproofError, match="lost its workers"):
+        Search(CHECKPOINTED).run(workers)
