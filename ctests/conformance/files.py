@@ -9,6 +9,7 @@ from isoproof.ctests.conformance.arithmetic import Field
 from isoproof.ctests.conformance.protocol import (
     FORMAT,
     INT,
+    NAME,
     RESULTS,
     TYPES,
     MalformedError,
@@ -134,7 +135,7 @@ def _signature(document: dict[str, Any]) -> Signature:
         found = {}
         for item in _array(operation, key, str):
             name, _, kind = item.partition(":")
-            if kind not in TYPES or name in found or not (name.isascii() and name.isidentifier()):
+            if kind not in TYPES or name in found or not NAME.fullmatch(name):
                 raise MalformedError(f"'{shorten(item)}' in {key} is not a new name:type")
             found[name] = TYPES[kind]
         return found

@@ -41,6 +41,7 @@ MATCHES = {
 RESULTS = ("valid", "invalid", "acceptable")
 TEST_KEYS = ("tcId", "comment", "flags", "result")
 
+NAME = re.compile("[A-Za-z][A-Za-z0-9_]{0,63}")  # of an operation, an argument or a result
 _HEX = re.compile("[0-9a-fA-F]+")
 _BYTES = re.compile("(?:[0-9a-fA-F]{2})*")
 
@@ -192,7 +193,7 @@ class Signature(NamedTuple):
         """Return why this signature is unusable, if it is."""
         names = [*self.arguments, *self.results, *TEST_KEYS]
         types = list(self.results.values())
-        if not re.fullmatch("[a-z][a-z0-9_]*", self.name):
+        if not NAME.fullmatch(self.name):
             return f"'{shorten(self.name)}' is not the name of an operation"
         if self.layer not in LAYERS:
             return f"unknown layer '{shorten(self.layer)}'"

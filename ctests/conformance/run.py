@@ -49,7 +49,7 @@ def run_vectors(
     while waiting:
         with Adapter(report.command, timeout) as adapter:
             try:
-                _confirm_field(adapter.ask("params"), files)
+                confirm_field(adapter.ask("params"), files)
             except AdapterError as error:
                 report.breach = Failure(
                     "params", error.kind, str(error), "params", None, adapter.stderr
@@ -75,7 +75,7 @@ def _known_flags(files: Sequence[VectorFile], options: Collection[str]) -> set[s
     return {known[flag.lower()] for flag in split(options)}
 
 
-def _confirm_field(answer: str, files: Sequence[VectorFile]) -> None:
+def confirm_field(answer: str, files: Sequence[VectorFile]) -> None:
     """Refuse an adapter which says that it is for another prime or field."""
     if answer in ("unsupported", "reject"):
         return

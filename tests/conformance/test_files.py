@@ -57,6 +57,7 @@ def test_other_ways_of_saving_read_the_same(toy, tmp_path, save, name):
         ('"result":"valid"', '"result":"fine"', "result must be one of"),
         ('"flags":["Boundary"', '"flags":["Other"', "'Other' is not explained"),
         ('"b:fp"', '"b:float"', "'b:float' in arguments"),
+        ('"b:fp"', f'"{"b" * 5000}:fp"', "'b{60}…' in arguments"),
         ('"layer": "fp"', '"layer": "x"', "unknown layer"),
         ('"match": "exact"', '"match": "isomorphism"', "needs a curve"),
         ('"testGroups"', '"groups"', "testGroups is missing"),

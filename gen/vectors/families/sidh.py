@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from isoproof.fields.fp2 import Element
 from isoproof.gen.vectors.families._curves import Draw, abscissa
-from isoproof.gen.vectors.families.isogeny import ABOVE_ORIGIN
+from isoproof.gen.vectors.families.isogeny import ABOVE_ORIGIN, WRONG_ORDER
 from isoproof.gen.vectors.families.xonly import SCALAR, SINGULAR, ZERO_ABSCISSA
 from isoproof.gen.vectors.family import (
     RANDOM,
@@ -26,11 +26,6 @@ DEPENDENT = Flag(
     "DependentPoints",
     "Both points have the right order, but they are no basis: their multiples of prime order "
     "generate one group. A check of the orders alone accepts such a key.",
-    "MISSING_STEP",
-)
-WRONG_ORDER = Flag(
-    "WrongOrder",
-    "A point of the public key has too small an order, or one with a foreign factor.",
     "MISSING_STEP",
 )
 EXCHANGE = Flag(
