@@ -115,7 +115,8 @@ def test_any_answer_gets_a_verdict(root, long):
         words = (
             "ok 1 1b1 -1 -1 normal" if is_params else file.signature.answer(test.results)
         ).split()
-        for _ in range(rng.randrange(1, 4)):
+        words = ["reject"] if rng.random() < 0.05 else words
+        for _ in range(rng.randrange(4)):
             start = rng.randrange(len(words) + 1)
             word = rng.choice([rng.choice(ODD_WORDS), f"{rng.randrange(419):x}"])
             words[start : start + rng.choice([0, 1, 1, 1])] = [word]
