@@ -24,6 +24,11 @@ class Variety:
         self._zero: dict[Polynomial, bool] = {}
         self._norms: dict[Polynomial, Polynomial] = {}
 
+    @functools.cached_property
+    def dimension(self) -> int:
+        """The number of free variables."""
+        return int(self.ring.ngens()) - len(self.equations)
+
     def normal_form(self, polynomial: Polynomial) -> Polynomial:
         """Return the one reduced polynomial that is equal to this one on the variety."""
         return polynomial.reduce(self.basis) if self.basis else polynomial
@@ -33,10 +38,6 @@ class Variety:
         if polynomial not in self._zero:
             self._zero[polynomial] = not self.normal_form(polynomial)
         return self._zero[polynomial]
-
-    def cut(self, polynomial: Polynomial) -> list["Variety"]:
-        """Return the components of the zeros of an irreducible polynomial on the variety."""
-        return components(self.ring, [*self.basis, polynomial])
 
     def norm(self, polynomial: Polynomial) -> Polynomial:
         """Return a polynomial in the free variables that vanishes wherever this one does."""
@@ -50,7 +51,7 @@ class Variety:
 
     def leads(self) -> list[Polynomial]:
         """Return polynomials outside whose zeros it is a finite cover of the free variables."""
-        return [e.coefficient({v: e.degree(v)}) for v, e in self.equations]
+        return [_lead(equation, variable) for variable, equation in self.equations]
 
 
 class FunctionField(Symbols):
@@ -64,15 +65,60 @@ class FunctionField(Symbols):
         return self.variety.vanishes(polynomial)
 
 
+class Locus:
+    """The components of codimension 1 of a closed subset of a variety, which are never separated.
+
+    Dimensions and saturations need only Gröbner bases; minimal primes can take minutes.
+    """
+
+    def __init__(self, variety: Variety, ideal: Any = None) -> None:
+        self.variety = variety
+        self.ideal = variety.ring.ideal(variety.basis or [0]) if ideal is None else ideal
+
+    def __bool__(self) -> bool:
+        return bool(self.ideal.dimension() >= max(self.variety.dimension - 1, 0))
+
+    def within(self, *polynomials: Polynomial) -> "Locus":
+        """Return the components on which some polynomials all vanish."""
+        basis = list(self.ideal.groebner_basis())
+        added = [polynomial.reduce(basis) for polynomial in polynomials]
+        return Locus(self.variety, self.variety.ring.ideal([*basis, *added]))
+
+    def without(self, *polynomials: Polynomial) -> "Locus":
+        """Return the other components."""
+        if not self or not self.within(*polynomials):
+            return self
+        return Locus(self.variety, self.ideal.saturation(self.variety.ring.ideal(polynomials))[0])
+
+
 def components(ring: Any, polynomials: Sequence[Polynomial]) -> list[Variety]:
     """Return the irreducible components of the common zeros of some non-zero polynomials."""
     if not polynomials:
         return [Variety(ring, [])]
-    if len(polynomials) == 1:
-        return [Variety(ring, [f], triangular([f])) for f, _ in factors(polynomials[0])]
-    primes = ring.ideal(polynomials).minimal_associated_primes()
-    bases = sorted((list(prime.groebner_basis()) for prime in primes), key=str)
+    first, *others = polynomials
+    if all(_stays_irreducible(f, polynomials[: i + 1]) for i, f in enumerate(others)):
+        systems = [[factor, *others] for factor, _ in factors(first)]
+        return [Variety(ring, _basis(ring, system), triangular(system)) for system in systems]
+    singular = cas.module("sage.libs.singular.function_factory").ff
+    primes = singular.primdec__lib.minAssChar(ring.ideal(polynomials))
+    bases = sorted((_basis(ring, list(prime)) for prime in primes), key=str)
     return [Variety(ring, basis, triangular(polynomials)) for basis in bases if basis != [1]]
+
+
+def _basis(ring: Any, polynomials: list[Polynomial]) -> list[Polynomial]:
+    return polynomials if len(polynomials) == 1 else list(ring.ideal(polynomials).groebner_basis())
+
+
+def _stays_irreducible(polynomial: Polynomial, earlier: Sequence[Polynomial]) -> bool:
+    """Return whether a polynomial is y² − c·x³ − …, in new x and y: no field has that root y."""
+    own = set(polynomial.variables()).difference(*(f.variables() for f in earlier))
+    monic = [v for v in own if _lead(polynomial, v).is_constant()]
+    pure = any(polynomial.degree(y) == 2 and not polynomial.coefficient({y: 1}) for y in monic)
+    return pure and any(polynomial.degree(x) % 2 for x in monic)
+
+
+def _lead(polynomial: Polynomial, variable: Polynomial) -> Polynomial:
+    return polynomial.coefficient({variable: polynomial.degree(variable)})
 
 
 def triangular(polynomials: Sequence[Polynomial]) -> list[Equation]:
@@ -82,16 +128,17 @@ def triangular(polynomials: Sequence[Polynomial]) -> list[Equation]:
         own = [variable for variable in polynomial.variables() if variable not in taken]
         if not own:
             return []
-        equations.append((min(own, key=functools.partial(_effort, polynomial)), polynomial))
+        equations.append(
+            (min(reversed(own), key=functools.partial(_effort, polynomial)), polynomial)
+        )
         taken.update(own)
     return equations
 
 
-def _effort(polynomial: Polynomial, variable: Polynomial) -> tuple[int, int, int]:
-    """Rank a variable as the one to solve for: a low degree, and a simple leading coefficient."""
-    degree = polynomial.degree(variable)
-    lead = polynomial.coefficient({variable: degree})
-    return degree, lead.number_of_terms(), lead.degree()
+def _effort(polynomial: Polynomial, variable: Polynomial) -> tuple[bool, int, int]:
+    """Rank a variable as the one to solve for: a root of a monic quadratic, else of low degree."""
+    degree, lead = polynomial.degree(variable), _lead(polynomial, variable)
+    return degree > 2 or not lead.is_constant(), degree, lead.number_of_terms()
 
 
 def value_at(polynomial: Polynomial, values: Sequence[Any]) -> Any:

@@ -40,6 +40,7 @@ class Domain:
         for text, program in subject.assumptions.items():
             self._assume(text, program)
         self.nonzero += [(parameter,) for parameter in self._free]
+        self._eliminate()
         self.components = self._components()
         for text, program in subject.requirements.items():
             self._require(text, program)
@@ -71,8 +72,8 @@ class Domain:
             found = {w: self._moved(group, variable, value) for w, group in found.items()}
         return found
 
-    def words(self, polynomial: Polynomial) -> str:
-        """Return a polynomial with the parameters under their own names."""
+    def words(self, polynomial: Any) -> str:
+        """Return polynomials as text, with the parameters under their own names."""
         text = str(polynomial)
         for name, variable in reversed(self.parameters.items()):
             text = text.replace(variable, name)
@@ -130,6 +131,24 @@ class Domain:
         if not all(self.nonzero):
             raise contradiction
 
+    def _eliminate(self) -> None:
+        """Solve those relations that are linear, which leaves fewer to compute with."""
+        while self._relations and all(self.nonzero):
+            units = self.units()
+            left = ([f for f, _ in factors(r) if f not in units] for r in self._relations)
+            solutions = (self._solution(found[0], units) for found in left if len(found) == 1)
+            if (solution := next(filter(None, solutions), None)) is None:
+                return
+            self._exclude_contents()
+            try:
+                self._substitute(*solution)
+            except ZeroDivisionError:
+                self.nonzero.append(())
+
+    def _exclude_contents(self) -> None:
+        for group in filter(None, (*self.nonzero, *((relation,) for relation in self._relations))):
+            self.symbols.exclude(content(*group).numerator())
+
     def _solution(
         self, equation: Polynomial, units: set[Polynomial]
     ) -> tuple[Polynomial, Symbolic] | None:
@@ -167,8 +186,7 @@ class Domain:
         return tuple(filter(None, (_horner(f, variable, value).numerator for f in polynomials)))
 
     def _components(self) -> list[Variety]:
-        for group in (*self.nonzero, *((relation,) for relation in self._relations)):
-            self.symbols.exclude(content(*group).numerator())
+        self._exclude_contents()
         found = list(filter(self.admits, components(self.symbols.ring, self._relations)))
         assumed = " and ".join(self.subject.assumptions)
         if not found:

@@ -1,23 +1,19 @@
 """The inputs on which a proved formula has no value: it gives all zeros, or divides by zero.
 
 The right answer is a morphism, so the outputs are locally that answer times one function, and they
-all vanish on a set of pure codimension 1. Its components are found among those of a few
-hypersurfaces, by minimal primes, and those without valid inputs are dropped. A greatest common
+all vanish on a set of pure codimension 1. Its components lie over a few hypersurfaces; saturation
+removes those without valid inputs, and then those that the SPEC has words for. A greatest common
 divisor alone would miss them: xADD's outputs have none, but both vanish if the difference is O.
 """
 
 import functools
+import itertools
 from collections.abc import Iterable, Iterator, Sequence
 
 from isoproof.algebra import cas
-from isoproof.algebra.symbolic import (
-    Polynomial,
-    content,
-    exact_quotient,
-    factors,
-    prime_factors,
-)
-from isoproof.algebra.variety import Variety
+from isoproof.algebra.factored import Factored
+from isoproof.algebra.symbolic import Polynomial, content, exact_quotient, factors, prime_factors
+from isoproof.algebra.variety import Locus
 from isoproof.verify.domain import Domain
 from isoproof.verify.proof import Proof
 
@@ -27,34 +23,18 @@ class Exceptions:
 
     def __init__(self, domain: Domain, proof: Proof) -> None:
         self.domain, self.component = domain, proof.component
-        self.primes: set[int] = set()
         self.sentences: list[str] = []
         self._units = domain.units()
-        for divisor in proof.divisors:
-            self.primes |= self._vertical(1, self._irreducible([divisor]))
-        poles = (w for f in proof.divisors for w in self._zeros([self._irreducible([f])]))
-        self._say("it divides by zero", poles)
+        divisors = self._irreducible(proof.divisors)
+        self.primes = self._vertical(1, divisors)
+        self._say("it divides by zero", [(divisor,) for divisor in divisors])
         for result, coordinates in proof.outputs:
             if result.weights:
-                values = [value for value in coordinates if value]
-                groups = [self._irreducible(value.above) for value in values]
-                order = sorted(range(len(values)), key=lambda i: _size(groups[i]))[:2]
-                primes = (self._vertical(values[i].unit.numerator(), groups[i]) for i in order)
-                self.primes |= set.intersection(*primes)
+                # On a curve, the two lightest coordinates vanish only with the others.
+                order = sorted(range(len(coordinates)), key=result.weights.__getitem__)
+                systems = self._common_zeros([coordinates[i] for i in order[:2]])
                 subject = f"{result.label} is" if len(proof.outputs) > 1 else "it gives"
-                zeros = " : ".join("0" * len(coordinates))
-                self._say(f"{subject} ({zeros})", self._zeros(sorted(groups, key=_size)))
-
-    def _say(self, what: str, places: Iterable[str]) -> None:
-        """Add a sentence, in which "P is O" and "P is (0, 0)" become "P is O or (0, 0)"."""
-        known = list(self._landmarks) if (found := list(dict.fromkeys(places))) else []
-        clauses: dict[str, list[str]] = {}
-        for place in sorted(found, key=lambda p: known.index(p) if p in known else len(known)):
-            subject, _, rest = place.partition(" is ")
-            clauses.setdefault(subject, []).append(rest)
-        parts = [f"{s} is {' or '.join(rest)}" if any(rest) else s for s, rest in clauses.items()]
-        if parts:
-            self.sentences.append(f"{what} when {', or '.join(parts)}")
+                self._say(f"{subject} ({' : '.join('0' * len(coordinates))})", systems)
 
     def _irreducible(self, polynomials: Iterable[Polynomial]) -> list[Polynomial]:
         """Return the factors of some polynomials, less those that vanish on no valid input."""
@@ -66,49 +46,66 @@ class Exceptions:
         norms = filter(None, map(self.component.norm, group))
         return prime_factors(cas.prod((content(norm).numerator() for norm in norms), unit))
 
-    def _zeros(self, groups: Sequence[Sequence[Polynomial]]) -> Iterator[str]:
-        """Yield in words each valid component on which all groups have a factor that vanishes."""
-        for hypersurface in self._hypersurfaces(groups):
-            valid = list(filter(self.domain.admits, self.component.cut(hypersurface)))
-            hit = [v for v in valid if all(any(map(v.vanishes, group)) for group in groups)]
-            for variety in hit:
-                equations = [hypersurface]
-                if len(hit) < len(valid):  # one more equation tells it from the others
-                    apart = (f for f in variety.basis if not all(v.vanishes(f) for v in valid))
-                    equations.append(min(apart, key=lambda f: _size([f])))
-                text = " and ".join(f"{self.domain.words(f)} = 0" for f in equations)
-                yield self._name(variety) or text
-
-    def _hypersurfaces(self, groups: Sequence[Sequence[Polynomial]]) -> list[Polynomial]:
-        """Return irreducible polynomials whose zeros hold every common component of the groups.
+    def _common_zeros(self, values: Sequence[Factored]) -> list[tuple[Polynomial, ...]]:
+        """Return systems of equations that hold every component on which two values vanish.
 
         Where the equations' leading coefficients do not vanish, the inputs are a finite cover of
-        the free variables, so a common component lies over a common factor of the groups' norms.
+        the free variables, so such a component lies over a common factor of the two norms.
         """
-        if not all(groups):
-            return []
-        norms = [[self.component.norm(factor) for factor in group] for group in groups[:2]]
-        if not all(map(all, norms)):  # the equations have other solutions, on which a factor is 0
-            return list(groups[0])
-        shared = [
-            factor
-            for factor in self._irreducible(norms[0])
-            if any(exact_quotient(norm, factor) is not None for norm in norms[-1])
-        ]
-        found = dict.fromkeys([*self._irreducible(self.component.leads()), *shared])
-        return [factor for factor in found if not self.component.vanishes(factor)]
+        values = [value for value in values if value]
+        groups = [self._irreducible(value.above) for value in values]
+        units = (value.unit.numerator() for value in values)
+        self.primes |= set.intersection(*map(self._vertical, units, groups))
+        systems = [(factor,) for factor in groups[0] if factor in groups[-1]]
+        left, right = ([f for f in groups[i] if (f,) not in systems] for i in (0, -1))
+        leads = self._irreducible(self.component.leads())
+        for pair in itertools.product(left, right):
+            norms = sorted(map(self.component.norm, pair), key=_size)
+            if not all(norms):  # the equations have other solutions, on which a factor is 0
+                systems.append(pair)
+                continue
+            shared = [f for f in self._irreducible(norms[:1]) if exact_quotient(norms[1], f)]
+            systems += [(f, *sorted(pair, key=_size)) for f in dict.fromkeys(leads + shared)]
+        return systems
+
+    def _places(self, system: Sequence[Polynomial]) -> Iterator[str]:
+        """Yield in words the valid components of codimension 1 that solve a system."""
+        locus = Locus(self.component)
+        for polynomial in system:
+            locus = locus and locus.within(polynomial)
+        for group in sorted(self.domain.nonzero, key=lambda group: max(map(_size, group))):
+            locus = locus.without(*group)
+        for words, zeros in self._landmarks.items() if locus else ():
+            if (rest := locus.without(*zeros)) is not locus:
+                locus = rest
+                yield words
+        if locus:
+            yield " and ".join(map(self._equation, sorted(dict.fromkeys(system), key=_size)[:2]))
+
+    def _equation(self, polynomial: Polynomial) -> str:
+        text = self.domain.words(polynomial)
+        if len(text) > 300:
+            names = self.domain.words(polynomial.variables())
+            text = f"a polynomial of degree {polynomial.degree()} in {names}"
+        return f"{text} = 0"
 
     @functools.cached_property
     def _landmarks(self) -> dict[str, tuple[Polynomial, ...]]:
         marks = self.domain.landmarks().items()
-        return {
-            words: zeros for words, zeros in marks if not all(map(self.component.vanishes, zeros))
-        }
+        return {w: zeros for w, zeros in marks if not all(map(self.component.vanishes, zeros))}
 
-    def _name(self, variety: Variety) -> str | None:
-        marks = self._landmarks.items()
-        return next((words for words, zeros in marks if all(map(variety.vanishes, zeros))), None)
+    def _say(self, what: str, systems: Iterable[Sequence[Polynomial]]) -> None:
+        """Add a sentence, in which "P is O" and "P is (0, 0)" become "P is O or (0, 0)"."""
+        places = list(dict.fromkeys(place for system in systems for place in self._places(system)))
+        if not places:
+            return
+        clauses: dict[str, list[str]] = {}
+        for place in dict.fromkeys([*(w for w in self._landmarks if w in places), *places]):
+            subject, _, rest = place.partition(" is ")
+            clauses.setdefault(subject, []).append(rest)
+        parts = [f"{s} is {' or '.join(rest)}" if any(rest) else s for s, rest in clauses.items()]
+        self.sentences.append(f"{what} when {', or '.join(parts)}")
 
 
-def _size(group: Sequence[Polynomial]) -> int:
-    return sum(polynomial.number_of_terms() * polynomial.degree() for polynomial in group)
+def _size(polynomial: Polynomial) -> tuple[int, str]:
+    return polynomial.number_of_terms() * polynomial.degree(), str(polynomial.lm())

@@ -108,7 +108,10 @@ def _timed(claim: Claim) -> tuple[Finding, float]:
 
 
 def _warm_up() -> None:
-    """Load what Sage loads lazily, once, and not again in every child."""
+    """Load the prover and what Sage loads lazily, once, and not again in every child."""
+    from isoproof.verify.formulas import judge
+
+    judge("j = a", "j")
     x, y = cas.PolynomialRing(cas.QQ, "x,y").gens()
     (x**2 - y**2).factor()
     field = cas.pari_field(7, cas.GF(7)["x"]([1, 0, 1]))
