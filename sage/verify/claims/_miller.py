@@ -113,7 +113,7 @@ class Toy(NamedTuple):
         """Return the inputs of a case, by name."""
         field = self.curve.field
         curve = {"p": field.p, "field": field.extension.name, "A": self.curve.A, "B": self.curve.B}
-        return curve | {"n": n, "P": p or "O", "Q": q or "O"}
+        return curve | {"n": n, "P": tuple(p) if p else "O", "Q": tuple(q) if q else "O"}
 
     def tate_orders(self) -> list[int]:
         """Return the n above 1 that divide both p² − 1 and the group's exponent."""
