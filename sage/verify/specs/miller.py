@@ -123,15 +123,16 @@ class MillerSpec(Spec):
         return [point[: 3 + self.modified], value]
 
     def landmarks(self, v: Values) -> Mapping[str, Any]:
-        marks = {"Q = ±R": v["xQ"] - v["x1"], "Q has order 2": v["yQ"]}
+        curve, r = Weierstrass(v["a"]), (v["x1"], v["y1"])
+        double = curve.add(r, r)
+        named = {"R": r} if self.step is Step.ADD else {"R": r, "[2]R": double}
+        marks: dict[str, Any] = {"Q has order 2": v["yQ"]}
         if self.step.addend:
-            marks |= {"Q = ±P": v["xQ"] - v["xP"], "R = ±P": v["x1"] - v["xP"]}
-        r = v["x1"], v["y1"]
-        if self.step is not Step.ADD and (double := Weierstrass(v["a"]).add(r, r)):
-            marks["Q = ±[2]R"] = v["xQ"] - double[0]
-            if self.step.addend:
-                marks["[2]R = ±P"] = v["xP"] - double[0]
-        return marks
+            p, (name, last) = (v["xP"], self.step.addend * v["yP"]), [*named.items()][-1]
+            named |= {"P": p, f"({self._target})": curve.add(last, p)}
+            if last:
+                marks[f"{name} = {'−' * (self.step.addend < 0)}P"] = p[0] - last[0], p[1] - last[1]
+        return marks | {f"Q = ±{name}": v["xQ"] - at[0] for name, at in named.items() if at}
 
     def special(self) -> Mapping[str, Spec]:
         if self.last:
