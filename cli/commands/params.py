@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from isoproof.cli.common import Field, Json, Timeout, note, print_json, time_limit
+from isoproof.cli.common import Field, Json, Timeout, note, print_json, progress, time_limit
 from isoproof.support.errors import InputError
 from isoproof.support.reading import read_json
 
@@ -62,36 +62,40 @@ def command(
     Save it to a file, and give that file as PRIME to any other command.
     """
     from isoproof.params import ecgen, files
-    from isoproof.params.generate import make_parameters
+    from isoproof.params.generate import STAGES, make_parameters
 
     sources = {"--curve": curve, "--from-ecgen": from_ecgen, "--curve-from": curve_from}
     given = [flag for flag, value in sources.items() if value is not None]
     if len(given) > 1:
         raise InputError(f"{' and '.join(given)} each choose the curve; give one")
+    path = None if prime is None else files.parameter_file(prime)
+    if path and (given or torsion or basis_rule or ecpp or (verify and field)):
+        raise InputError(f"{path} already fixes the set; to change it, give its prime")
 
     with time_limit(timeout):
-        if prime is not None and (path := files.parameter_file(prime)):
-            if given or torsion or basis_rule or ecpp or (verify and field):
-                raise InputError(f"{path} already fixes the set; to change it, give its prime")
-            if verify:
-                return _verify(read_json(path), str(path), json)
-            params = files.load(path, field)
-        else:
-            number, model = _with_model(prime, from_ecgen, run_ecgen=bool(curve_from))
-            params = make_parameters(
-                number,
-                field,
-                torsion=torsion,
-                curve=curve,
-                basis_rule=basis_rule,
-                ecpp=ecpp,
-                model=model,
-            )
-            if verify:
-                return _verify(files.to_json(params), params.name, json)
+        if path and verify:
+            return _verify(read_json(path), str(path), json)
+        with progress("parameters", len(STAGES)) as report:
+            if path:
+                report(0, "checking the file")
+                params = files.load(path, field)
+            else:
+                number, model = _with_model(prime, from_ecgen, run_ecgen=bool(curve_from))
+                params = make_parameters(
+                    number,
+                    field,
+                    torsion=torsion,
+                    curve=curve,
+                    basis_rule=basis_rule,
+                    ecpp=ecpp,
+                    model=model,
+                    progress=report,
+                )
+        if verify:
+            return _verify(files.to_json(params), params.name, json)
         text = ecgen.to_ecgen(params) if output_format == "ecgen" else files.to_text(params)
     if params.certificate.status == "probable":
-        note("p is only a probable prime; `isoproof params PRIME --ecpp` proves it, in minutes")
+        note("p is only a probable prime; `isoproof params PRIME --ecpp` proves it, slowly")
     print(text, end="")
     return 0
 
@@ -119,7 +123,9 @@ def _verify(document: Any, source: str, json: bool) -> int:
 
     reader, wrong = Reader(document, source), None
     try:
-        reader.read()
+        with progress("parameters") as report:
+            report(0, "verifying")
+            reader.read()
     except WrongParameterError as error:
         wrong = {"where": error.where, "problem": error.problem}
     if json:

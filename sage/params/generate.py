@@ -2,7 +2,7 @@
 
 import dataclasses
 import functools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from isoproof.algebra.counting import Unit
 from isoproof.curves.twists import supersingular_coefficient
@@ -20,9 +20,24 @@ from isoproof.support.errors import InputError, IsoproofError
 
 TORSIONS = {"plus": 1, "minus": -1}
 BASIS_RULES = ("seeded", *SCHEME_RULES)
+STAGES = ("finding the curve", "finding the bases", "proving the prime")
 
 # In tenths of a product in F_p.
 _WEIGHTS = {Unit.MUL: 10, Unit.SQR: 8, Unit.ADD: 1, Unit.SHIFT: 1}
+
+
+@dataclasses.dataclass(frozen=True)
+class _Request:
+    """The arguments of `make_parameters`, as the key of its cache."""
+
+    prime: NamedPrime
+    extension: Extension
+    torsion: str | None
+    curve: str | int | tuple[int, int] | None
+    basis_rule: str | None
+    ecpp: bool
+    model: PrimeModel | None
+    progress: Callable[[int, str], None] = dataclasses.field(compare=False)
 
 
 def make_parameters(
@@ -34,6 +49,7 @@ def make_parameters(
     basis_rule: str | None = None,
     ecpp: bool = False,
     model: PrimeModel | None = None,
+    progress: Callable[[int, str], None] = lambda done, what: None,
 ) -> ParameterSet:
     """Return the checked parameter set of a preset, an expression or an integer.
 
@@ -47,44 +63,27 @@ def make_parameters(
         raise InputError(f"unknown basis rule {basis_rule!r}; try {', '.join(BASIS_RULES)}")
     named = read_prime(prime)
     extension = cheapest_extension(named.p) if field is None else extension_named(field)
-    return _make(named, extension, torsion, curve, basis_rule, ecpp, model)
+    return _make(_Request(named, extension, torsion, curve, basis_rule, ecpp, model, progress))
 
 
 @functools.lru_cache(maxsize=64)
-def _make(
-    named: NamedPrime,
-    extension: Extension,
-    torsion: str | None,
-    curve: str | int | tuple[int, int] | None,
-    basis_rule: str | None,
-    ecpp: bool,
-    model: PrimeModel | None,
-) -> ParameterSet:
-    p, fp2 = named.p, Fp2(named.p, extension)
-    default_sign = 1 if basis_rule in SCHEME_RULES else smoother_sign(p)
-    sign = TORSIONS[torsion] if torsion else default_sign
+def _make(request: _Request) -> ParameterSet:
+    named, field = request.prime, Fp2(request.prime.p, request.extension)
+    request.progress(0, STAGES[0])
+    default_sign = 1 if request.basis_rule in SCHEME_RULES else smoother_sign(named.p)
+    sign = TORSIONS[request.torsion] if request.torsion else default_sign
+    a, model = _choose_curve(request, field, sign)
+    group = Group(field, a, supersingular_coefficient(field, sign), sign)
 
-    if curve is not None:
-        a = _user_coefficient(fp2, curve)
-    elif model is not None:
-        a = _model_coefficient(fp2, model)
-    elif p % 4 == 3:
-        is_sidh = not isinstance(schemes.sidh_primes(p, sign), str)
-        a = fp2(SCHEME_CURVES.get(basis_rule or "", 6 if is_sidh else 0))
-    else:
-        model = supersingular.broker_curve(fp2.base)
-        a = supersingular.montgomery_coefficient(fp2, model)
-    group = Group(fp2, a, supersingular_coefficient(fp2, sign), sign)
+    request.progress(1, STAGES[1])
+    rule = request.basis_rule or _default_rule(named, group)
+    bases = _name_bases(group, rule_bases(group, rule))
 
-    rule = basis_rule or _default_rule(named, group)
-    return assemble(
-        named,
-        group,
-        _checked_certificate(p, ecpp),
-        name_bases(group, rule_bases(group, rule)),
-        rule,
-        model or supersingular.prime_model(fp2, a),
-    )
+    request.progress(2, STAGES[2])
+    certificate = certify(named.p, request.ecpp)
+    if problem := fault(named.p, certificate):
+        raise IsoproofError(f"internal error in the certificate: {problem}")
+    return assemble(named, group, certificate, bases, rule, model)
 
 
 def cheapest_extension(p: int) -> Extension:
@@ -104,20 +103,6 @@ def rule_bases(group: Group, rule: str) -> Pairs:
     fixed = SCHEME_RULES[rule](group) if rule in SCHEME_RULES else {}
     powers = factor_smooth(group.exponent).powers
     return fixed | seeded_bases(group, {q: e for q, e in powers.items() if q not in fixed})
-
-
-def name_bases(group: Group, pairs: Pairs) -> list[Basis]:
-    """Return the bases in their order and with their names, each proved by its pairing."""
-    sidh = schemes.sidh_primes(group.field.p, group.sign)
-    names = {} if isinstance(sidh, str) else dict(zip(sidh, ("alice", "bob"), strict=True))
-    exponents = dict(factor_smooth(group.exponent).by_size())
-    bases = []
-    for prime in [*names, *(q for q in exponents if q not in names)]:
-        if problem := group.basis_fault(*pairs[prime], prime, exponents[prime]):
-            raise IsoproofError(f"internal error in the basis of the {prime}-torsion: {problem}")
-        name = names.get(prime, f"torsion_{prime}")
-        bases.append(basis_of(group, name, prime, exponents[prime], *pairs[prime]))
-    return bases
 
 
 def basis_of(group: Group, name: str, prime: int, exponent: int, p: Affine, q: Affine) -> Basis:
@@ -158,6 +143,20 @@ def assemble(
     return dataclasses.replace(params, is_sike="sike" not in left_out, left_out=left_out)
 
 
+def _name_bases(group: Group, pairs: Pairs) -> list[Basis]:
+    """Return the bases in their order and with their names, each proved by its pairing."""
+    sidh = schemes.sidh_primes(group.field.p, group.sign)
+    names = {} if isinstance(sidh, str) else dict(zip(sidh, ("alice", "bob"), strict=True))
+    exponents = dict(factor_smooth(group.exponent).by_size())
+    bases = []
+    for prime in [*names, *(q for q in exponents if q not in names)]:
+        if problem := group.basis_fault(*pairs[prime], prime, exponents[prime]):
+            raise IsoproofError(f"internal error in the basis of the {prime}-torsion: {problem}")
+        name = names.get(prime, f"torsion_{prime}")
+        bases.append(basis_of(group, name, prime, exponents[prime], *pairs[prime]))
+    return bases
+
+
 def _why_no_sidh(params: ParameterSet) -> str | None:
     if params.sidh:
         return None
@@ -178,11 +177,19 @@ def _default_rule(named: NamedPrime, group: Group) -> str:
     return rule if rule in SCHEME_RULES and group.suits(rule) else "seeded"
 
 
-def _checked_certificate(p: int, ecpp: bool) -> Certificate:
-    certificate = certify(p, ecpp)
-    if problem := fault(p, certificate):
-        raise IsoproofError(f"internal error in the certificate: {problem}")
-    return certificate
+def _choose_curve(request: _Request, field: Fp2, sign: int) -> tuple[Element, PrimeModel | None]:
+    """Return the coefficient A, and a curve over F_p with the same j-invariant."""
+    if request.curve is not None:
+        a = _user_coefficient(field, request.curve)
+    elif request.model is not None or field.p % 4 == 1:
+        model = request.model or supersingular.broker_curve(field.base)
+        if problem := supersingular.model_fault(field, model):
+            raise InputError(problem)
+        return supersingular.montgomery_coefficient(field, model), model
+    else:
+        is_sidh = not isinstance(schemes.sidh_primes(field.p, sign), str)
+        a = field(SCHEME_CURVES.get(request.basis_rule or "", 6 if is_sidh else 0))
+    return a, supersingular.prime_model(field, a)
 
 
 def _user_coefficient(field: Fp2, curve: str | int | tuple[int, int]) -> Element:
@@ -195,12 +202,6 @@ def _user_coefficient(field: Fp2, curve: str | int | tuple[int, int]) -> Element
     if not supersingular.is_supersingular(field, supersingular.j_invariant(field, a)):
         raise InputError("the curve with this A is ordinary, not supersingular")
     return a
-
-
-def _model_coefficient(field: Fp2, model: PrimeModel) -> Element:
-    if problem := supersingular.model_fault(field, model):
-        raise InputError(problem)
-    return supersingular.montgomery_coefficient(field, model)
 
 
 def _read_element(field: Fp2, text: str) -> Element:

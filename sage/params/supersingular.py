@@ -19,7 +19,7 @@ def broker_discriminant(p: int) -> int:
 
 
 def broker_curve(base: Fp) -> PrimeModel:
-    """Return a curve over F_p with p + 1 points (Bröker, Constructing supersingular curves).
+    """Return a curve over F_p with p + 1 points, by Bröker's method.
 
     The class number is odd, so the class polynomial has a root in F_p; we take the least.
     """
