@@ -4,7 +4,6 @@ import functools
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from isoproof.algebra.counting import Tally
 from isoproof.compression import lines, points, rational_bases
 from isoproof.compression.duals import dual2_point
 from isoproof.compression.logarithm import Logarithm
@@ -59,6 +58,14 @@ def unsupported(params: ParameterSet) -> str | None:
     return None
 
 
+def require_compression(params: ParameterSet, window: int | None = None) -> None:
+    """Refuse a set that has no key compression, and a window out of range."""
+    if reason := unsupported(params):
+        raise InputError(f"{params.name}: {reason}")
+    if window is not None and not 1 <= window <= LARGEST_WINDOW:
+        raise InputError(f"the logarithms' window is from 1 to {LARGEST_WINDOW} bits")
+
+
 def digit_width(prime: int, window: int) -> int:
     """Return the most places in base `prime`, at least 1, that fit into `window` bits."""
     return max([1, *(w for w in range(1, window + 1) if prime**w <= 2**window)])
@@ -72,16 +79,10 @@ class Frame:
     the pairings are generic.
     """
 
-    def __init__(
-        self, params: ParameterSet, prime: int, window: int | None, tally: Tally | None = None
-    ) -> None:
-        if reason := unsupported(params):
-            raise InputError(reason)
-        if window is not None and not 1 <= window <= LARGEST_WINDOW:
-            raise InputError(f"the logarithms' window is from 1 to {LARGEST_WINDOW} bits")
+    def __init__(self, params: ParameterSet, prime: int, window: int) -> None:
+        require_compression(params, window)
         assert params.sidh is not None
-        public, plain = params.sidh[prime - 2], params.field
-        self.field = plain.counting(tally) if tally else plain
+        public, self.field = params.sidh[prime - 2], params.field
         self.torsion = Torsion(self.field, params.sign, prime, public.exponent)
         self._public = public.triple
 
@@ -90,24 +91,25 @@ class Frame:
             find(params, public.exponent) if rational_bases.has_sike_setting(params) else None
         )
         self.on_e0 = prime == 3 and rational is not None
-        self.a = plain(0) if self.on_e0 else params.A
+        self.a = self.field(0) if self.on_e0 else params.A
         self.binary_lines: list[lines.BinaryLines] = []
         self.ternary_lines: lines.TernaryLines | None = None
         if rational is None:
-            p = points.lift(plain, self.a, public.P[0])
+            p = points.lift(self.field, self.a, public.P[0])
             xq, difference = map(xonly.point, public.triple[1:])
             self.basis = p, points.lift_second(p, xq, difference, self.a)
         else:
             self.basis = rational
             if prime == 2:
                 self.binary_lines = [
-                    lines.BinaryLines(plain, self.a, point, public.exponent) for point in rational
+                    lines.BinaryLines(self.field, self.a, point, public.exponent)
+                    for point in rational
                 ]
             else:
-                self.ternary_lines = lines.TernaryLines(plain, rational[0], public.exponent)
+                self.ternary_lines = lines.TernaryLines(self.field, rational[0], public.exponent)
 
-        base = self.pairings(XY(*map(self.field, self.basis[1])))[0]
-        width = digit_width(prime, window or DEFAULT_WINDOW)
+        base = self.pairings(self.basis[1])[0]
+        width = digit_width(prime, window)
         self.logarithm = Logarithm(self.field, base, prime, public.exponent, width)
 
     def receive(self, p: XZ[Element]) -> XZ[Element]:
@@ -118,12 +120,12 @@ class Frame:
         """Return the reduced Tate pairings of P and of Q with any point of the curve."""
         field, order = self.field, self.torsion.order
         if self.ternary_lines:
-            values = self.ternary_lines.miller(field, point)
+            values = self.ternary_lines.miller(point)
         elif self.binary_lines:
-            values = [table.miller(field, point) for table in self.binary_lines]
+            values = [table.miller(point) for table in self.binary_lines]
         else:
-            curve = Curve(field, field(self.a), field(1))
-            return [tate(curve, order, XY(*map(field, first)), point) for first in self.basis]
+            curve = Curve(field, self.a, field(1))
+            return [tate(curve, order, first, point) for first in self.basis]
         # A line vanishes only at a multiple of its point, where the pairing is 1.
         return final_exponentiation(field, order, [f if f != 0 else field(1) for f in values])
 
@@ -134,15 +136,14 @@ class Frame:
 
     def matrix(self, triple: Triple, r: XY[Element] | None = None) -> Matrix:
         """Return the coordinates of R and S on this curve. R's sign is free unless given."""
-        a = self.field(self.a)
-        r = r or points.lift(self.field, a, triple[0].x / triple[0].z)
-        s = points.lift_second(r, triple[1], triple[2], a)
+        r = r or points.lift(self.field, self.a, triple[0].x / triple[0].z)
+        s = points.lift_second(r, triple[1], triple[2], self.a)
         return Matrix(*self.coordinates(r), *self.coordinates(s))
 
     @functools.cached_property
     def public_matrix(self) -> Matrix:
         """The coordinates of the parameter set's basis, up to a common factor."""
-        p, q, difference = (self.receive(xonly.point(self.field(x))) for x in self._public)
+        p, q, difference = (self.receive(xonly.point(x)) for x in self._public)
         return self.matrix((p, q, difference))
 
     @functools.cached_property
@@ -156,7 +157,7 @@ class Frame:
     def is_independent(self, point: XY[Element], m: int, n: int) -> bool:
         """Return whether a point and [m]P + [n]Q generate the 3-power torsion."""
         line = self.order_three_tangents[1 + m * n % 3 if m % 3 else 0]
-        value = lines.tangent_value(point, lines.Tangent(*map(self.field, line)))
+        value = lines.tangent_value(point, line)
         return bool(value != 0 and final_exponentiation(self.field, 3, [value])[0] != 1)
 
 

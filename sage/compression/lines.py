@@ -112,13 +112,13 @@ class BinaryLines:
             t = _step(curve, t, 2)
         self.last = t.x  # of order 2, so that its tangent is vertical
 
-    def miller(self, field: Fp2, p: XY[Element]) -> Element:
+    def miller(self, p: XY[Element]) -> Element:
         """Return the Miller function's value at p, up to a factor that does not count; or 0."""
-        f = tangent_value(p, Tangent(*map(field, self.first)))
-        y = p.y * field.element(0, -1) if self.twisted else p.y
+        f = tangent_value(p, self.first)
+        y = p.y * self.field.element(0, -1) if self.twisted else p.y
         for line in self.middle:
-            f = table_doubling(f, XY(p.x, y), RationalTangent(*map(field.base, line)))
-        f = conj(f) ** 2 * (p.x - field(self.last))
+            f = table_doubling(f, XY(p.x, y), line)
+        f = conj(f) ** 2 * (p.x - self.last)
         return f if len(self.middle) % 2 else conj(f)
 
 
@@ -126,7 +126,7 @@ class TernaryLines:
     """The parabolas of a point P of order 3^exponent over F_p, on y² = x³ + x."""
 
     def __init__(self, field: Fp2, point: XY[Element], exponent: int) -> None:
-        t = XY(*(field.pair(c).c0 for c in point))
+        self.field, t = field, XY(*(field.pair(c).c0 for c in point))
         curve = Montgomery(field.base(0), field.base(1))
         self.parabolas: list[Parabola] = []
         for _ in range(exponent - 1):
@@ -135,15 +135,15 @@ class TernaryLines:
         # At order 3 the tangent takes the parabola's place.
         self.last = Tangent(*map(field, tangent(t, curve.a)))
 
-    def miller(self, field: Fp2, p: XY[Element]) -> list[Element]:
+    def miller(self, p: XY[Element]) -> list[Element]:
         """Return the values at p of the Miller functions of P and ψ(P), as `BinaryLines` does."""
+        field = self.field
         f = g = field.pair(field(1))
         xx, x, y = (field.pair(c) for c in (p.x**2, p.x, p.y))
         for line in self.parabolas:
-            f, g = table_tripling(f, g, xx, x, y, Parabola(*map(field.base, line)))
-        last = Tangent(*map(field, self.last))
+            f, g = table_tripling(f, g, xx, x, y, line)
         values = [
-            conj(field.element(*running)) ** 3 * tangent_value(at, last)
+            conj(field.element(*running)) ** 3 * tangent_value(at, self.last)
             for running, at in ((f, p), (g, XY(-p.x, p.y * field.element(0, -1))))
         ]
         return [conj(value) if len(self.parabolas) % 2 else value for value in values]

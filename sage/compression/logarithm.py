@@ -11,8 +11,9 @@ from enum import Enum
 from fractions import Fraction
 from typing import Any, NamedTuple
 
+from isoproof.algebra import cas
 from isoproof.algebra.counting import plain
-from isoproof.compression.roots_of_unity import Plain, Unitary
+from isoproof.compression.roots_of_unity import Plain, Torus, Unitary
 from isoproof.curves.strategy import Strategy, Weight, optimal_strategy
 from isoproof.fields.fp2 import Element, Fp2
 from isoproof.support.errors import InputError
@@ -74,7 +75,7 @@ class Logarithm:
     ) -> None:
         self.prime, self.exponent = prime, exponent = int(prime), int(exponent)
         self.base, self.order = plain(base), prime**exponent
-        if prime < 2 or exponent < 1 or window < 1:
+        if exponent < 1 or window < 1 or not cas.ZZ(prime).is_prime():
             raise InputError("a logarithm needs a prime, and an exponent and a window of 1 or more")
         self.window = window = min(int(window), exponent)
         if prime**window > LARGEST_ROW:
@@ -90,6 +91,8 @@ class Logarithm:
             raise InputError("this form needs the base's order to divide p + 1")
         if self.table is Table.SIGNED and not self.form.inverts_freely:
             raise InputError("signed digits need a form in which inverses are free")
+        if isinstance(self.form, Torus) and (prime != 2 or self.table is Table.SINGLE):
+            raise InputError("the torus form needs a power of 2 as the order, and no single array")
 
         first = exponent % window if short_first else 0
         # Digit k has the places from places[k] up to places[k + 1].
@@ -150,7 +153,7 @@ class Logarithm:
             for place in (self.place(end, k) for end in ends):
                 widths[place] = max(widths.get(place, 0), self._width(k))
         if self.table is Table.SINGLE:
-            return len(widths) - 1 + self.prime**self.window - 1
+            return len(widths) - 1 + int(self.prime**self.window) - 1
         return sum(len(self.row(place, width)) for place, width in widths.items())
 
     def _width(self, k: int) -> int:
@@ -181,8 +184,6 @@ class Logarithm:
     def _remove(self, vertex: _Vertex, k: int, digit: int) -> Any:
         place = self.place(vertex.end, k)
         if self.table is Table.SINGLE:
-            if type(self.form) not in (Plain, Unitary):
-                raise InputError("the single array needs entries that can be raised to a power")
             entry = self.form.power(self.form.entry(self._powers[place]), digit)
             return self.form.times(vertex.value, entry, False)
         return self.form.times(vertex.value, self._entries(place)[abs(digit) - 1], digit < 0)

@@ -96,8 +96,6 @@ class Torus(Plain):
         return self.field.base((1 + c) * pow(d, -1, p) if d else 0)
 
     def power(self, x: Any, exponent: int) -> Any:
-        if exponent & (exponent - 1):
-            raise InputError("the torus form is for groups whose order is a power of 2")
         for _ in range(exponent.bit_length() - 1):
             x = torus_square(x)
         return x

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from isoproof.compression import keys, naehrig_renes, zanon
 from isoproof.compression.duals import DualChain
-from isoproof.compression.frames import Frame, frame_of, unsupported
+from isoproof.compression.frames import Frame, frame_of, require_compression
 from isoproof.compression.keys import Key
 from isoproof.compression.points import Torsion, a24_of
 from isoproof.curves import xonly
@@ -78,7 +78,6 @@ class CompressedSidh:
     """
 
     def __init__(self, params: ParameterSet, window: int | None = None) -> None:
-        if reason := unsupported(params):
-            raise InputError(f"{params.name}: {reason}")
+        require_compression(params, window)
         assert params.sidh is not None
         self.alice, self.bob = (CompressedParty(params, basis, window) for basis in params.sidh)

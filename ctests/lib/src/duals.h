@@ -37,7 +37,8 @@ void iso_dual_chain_wipe(iso_dual_chain *duals);
 /* Set the key of the images of the other torsion's frame under an isogeny from the starting curve.
  * For the 2-power torsion they are exactly the degree times the key's points.
  *
- * Timing: depends only on the key, and on the points pulled back, which follow from it.
+ * Timing: variable. It follows the key and its logarithms, which are public. The points pulled back
+ *         are secret, and the pairings branch on whether they are exceptional.
  */
 bool iso_dual_compress_var(iso_key *key, const iso_dual_chain *duals);
 

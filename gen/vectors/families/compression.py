@@ -68,7 +68,8 @@ def _samples(context: Context) -> list[_Sample]:
     if not has_compression(context):
         return []
     assert context.params.sidh
-    samples, stream = {}, context.stream("compressed keys")
+    samples: dict[object, _Sample] = {}
+    stream = context.stream("compressed keys")
     for side, (own, other) in enumerate((context.params.sidh, context.params.sidh[::-1])):
         seeded = [stream.below(own.order) for _ in range(context.count(3))]
         for secret in range(own.order) if own.order < 100 else seeded:

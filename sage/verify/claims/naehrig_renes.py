@@ -111,7 +111,9 @@ def _tripling_step() -> Finding:
         pairs = [Pair(*coordinates[k : k + 2]) for k in range(0, 10, 2)]
         f, g = (z.c0 - z.c1 * i for z in pairs[:2])
         xx, x, y = (z.c0 + z.c1 * i for z in pairs[2:])
-        got = lines.table_tripling(*pairs[:2], *pairs[2:], lines.Parabola(a, b, c))  # type: ignore[call-arg]
+        got = lines.table_tripling(
+            pairs[0], pairs[1], pairs[2], pairs[3], pairs[4], lines.Parabola(a, b, c)
+        )
         expected = f**3 * (xx + a * x + b + c * y), g**3 * (xx - a * x + b - c * i * y)
         return [z.c0 + z.c1 * i for z in got], expected
 
@@ -155,8 +157,8 @@ def _same_keys(verdict: Verdict, *names: str) -> Finding:
             for party, packer in ((plain.alice, compressed.alice), (plain.bob, compressed.bob)):
                 order = party.basis.order
                 for k in range(order) if verdict is Verdict.EXHAUSTIVE else [stream.below(order)]:
-                    keys = packer.public_key(k), packer.compress(party.public_key(k))
-                    yield {"p": params.name, party.basis.name: k}, *(key.hex() for key in keys)  # type: ignore[misc]
+                    pulled, pushed = packer.public_key(k), packer.compress(party.public_key(k))
+                    yield {"p": params.name, party.basis.name: k}, pulled.hex(), pushed.hex()
 
     which = "every secret" if verdict is Verdict.EXHAUSTIVE else "seeded secrets"
     return agree(verdict, f"{which} at {', '.join(names)}", cases())

@@ -237,7 +237,7 @@ def _section_8_basis() -> Finding:
     field = make_parameters("p751").field
     group = Group(field, field(0), field(1), 1)
     point = group.lift(field.element(5, 1))
-    cases = [({}, generates(group, 2, point, _distorted(group, point)), True)]
+    cases: list[Case] = [({}, generates(group, 2, point, _distorted(group, point)), True)]
     return agree(Verdict.PROVED, "PARI's multiples of the two points at p751", cases)
 
 

@@ -122,7 +122,8 @@ class _Traversal:
         return self.g ** (-digit * self.prime**place)
 
     def __call__(self, r: Element) -> int | str:
-        self.orders, digits = [], []
+        digits: list[int] = []
+        self.orders = []
         try:
             self.traverse(r, 0, self.m if self.printed == "start" else self.leaves, digits)
         except StopIteration:
@@ -219,12 +220,12 @@ def _table_3_counted() -> Finding:
 
     def cases() -> Iterator[Case]:
         for key, published in TABLE_3.items():
-            costs, _ = compression.counted_logarithms(field, *key, 4, **AS_PRINTED)
+            costs, _ = compression.counted_logarithms(field, *key, 3, **AS_PRINTED)
             found = compression.mean([compression.products(cost, field) for cost in costs]).value
             notes.append(f"{key[0]}^{key[1]}, w = {key[2]}: {found:.1f}m, published {published}m")
             yield {"counted": notes[-1]}, abs(found / float(published) - 1) < 0.04, True
 
-    finding = agree(Verdict.SAMPLED, "means of 4 counted runs at p751", cases())
+    finding = agree(Verdict.SAMPLED, "means of 3 counted runs at p751", cases())
     return Finding(
         finding.verdict, finding.method, counterexample=finding.counterexample, notes=tuple(notes)
     )

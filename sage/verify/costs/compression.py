@@ -1,14 +1,16 @@
 """Counted runs of the basis searches and logarithms of key compression, in products of F_p."""
 
+import functools
+import itertools
 import statistics
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any, NamedTuple
 
 from isoproof.algebra.counting import Cost, Tally, Unit
-from isoproof.algebra.ring import Kind, half
+from isoproof.algebra.ring import Kind
 from isoproof.compression import baselines, entangled, points, ternary, zanon
-from isoproof.compression.frames import unsupported
+from isoproof.compression.frames import require_compression
 from isoproof.compression.logarithm import Logarithm, edge_costs
 from isoproof.compression.points import Torsion
 from isoproof.curves.strategy import Weight, optimal_strategy
@@ -39,11 +41,11 @@ def mean(values: list[Fraction]) -> Mean:
     return Mean(float(statistics.mean(values)), statistics.stdev(values) / len(values) ** 0.5)
 
 
-def counted(field: Fp2, run: Callable[[Fp2], object]) -> Cost:
-    """Return the cost in F_p of what `run` does with a counting field."""
+@functools.cache
+def _exponentiation(field: Fp2) -> Fraction:
     tally = Tally()
-    run(field.counting(tally))
-    return units.expand(tally.cost, field.extension)
+    entangled.quarter_power(field, field.base.counting(tally)(2))
+    return units.weigh(tally.cost, _WEIGHTS)
 
 
 def products(cost: Cost, field: Fp2) -> Fraction:
@@ -52,8 +54,7 @@ def products(cost: Cost, field: Fp2) -> Fraction:
     As in the paper, a quadratic character is an exponentiation, and a root in F_p² is two of them
     and an inversion.
     """
-    exponentiation = counted(field, lambda f: entangled.quarter_power(f, f.base(2)))
-    character = units.weigh(exponentiation, _WEIGHTS)
+    character = _exponentiation(field)
     extra = {(Kind.FP, Unit.CHARACTER): character, (Kind.FP2, Unit.ROOT): 2 * character + 100}
     return units.weigh(cost, {**_WEIGHTS, **extra})
 
@@ -63,8 +64,9 @@ def walked_curves(params: ParameterSet) -> Iterator[Element]:
     stream, a = Stream("walked curves", params.p), params.A
     while True:
         for _ in range(4):
-            root = params.field.sqrt(a**2 - 4) * stream.choice((1, -1))  # type: ignore[operator]
-            a = 2 - 4 * half(root - a) ** 2
+            root = params.field.sqrt(a**2 - 4)
+            assert root is not None
+            a = 2 - (stream.choice((root, -root)) - a) ** 2
         yield a
 
 
@@ -76,36 +78,38 @@ def _hinted_ternary(torsion: Torsion, a: Element, hint: bytes, multiple: int) ->
         points.multiply(multiple, point, a)
 
 
+def _searches(two: Torsion, three: Torsion, a: Element) -> Iterator[str]:
+    """Run each search on one curve, and yield its name when it is done."""
+    baselines.plain_binary_basis(two, a)
+    yield "plain"
+    hint = entangled.entangled_points(two.field, a)[2]
+    yield "entangled"
+    entangled.entangled_points(two.field, a, hint)
+    yield "entangled, from the hint"
+    baselines.descent_basis(three, a)
+    yield "3-descent"
+    hint = zanon.new_basis(three, a)[2]
+    yield "naive"
+    _hinted_ternary(three, a, hint, three.cofactor * three.order // 3)
+    yield "naive, from the hint, tested"
+    _hinted_ternary(three, a, hint, three.cofactor)
+    yield "naive, from the hint"
+
+
 def basis_costs(params: ParameterSet, runs: int) -> dict[str, list[Cost]]:
     """Return the cost of each basis search on the same seeded curves."""
-    if reason := unsupported(params):
-        raise InputError(f"{params.name}: {reason}")
+    require_compression(params)
     if params.field.extension.name != "OEF_x2+1":
         raise InputError("the paper's costs are those of the field OEF_x2+1")
     assert params.sidh
-    field, (m, n) = params.field, (basis.exponent for basis in params.sidh)
-    two, three = (lambda f: Torsion(f, 1, 2, m)), (lambda f: Torsion(f, 1, 3, n))
+    tally, before = Tally(), Cost()
+    field = params.field.counting(tally)
+    two, three = (Torsion(field, params.sign, b.prime, b.exponent) for b in params.sidh)
     costs: dict[str, list[Cost]] = {}
-    for _, a in zip(range(runs), walked_curves(params), strict=False):
-        even, odd = entangled.entangled_basis(field, a), ternary.naive_basis(three(field), a)
-        searches: dict[str, Callable[[Fp2, Element, bytes, bytes], object]] = {
-            "plain": lambda f, a, *_: baselines.plain_binary_basis(two(f), a),
-            "entangled": lambda f, a, *_: entangled.entangled_points(f, a),
-            "entangled, from the hint": lambda f, a, h, _: entangled.entangled_points(f, a, h),
-            "3-descent": lambda f, a, *_: baselines.descent_basis(three(f), a),
-            "naive": lambda f, a, *_: zanon.new_basis(three(f), a),
-            "naive, from the hint, tested": lambda f, a, _, h: _hinted_ternary(
-                three(f), a, h, (f.p + 1) // 3
-            ),
-            "naive, from the hint": lambda f, a, _, h: _hinted_ternary(
-                three(f), a, h, three(f).cofactor
-            ),
-        }
-        for name, search in searches.items():
-            tally = Tally()
-            counting = field.counting(tally)
-            search(counting, counting(a), even.hint, odd.hint)
-            costs.setdefault(name, []).append(units.expand(tally.cost, field.extension))
+    for a in itertools.islice(walked_curves(params), runs):
+        for name in _searches(two, three, field(a)):
+            costs.setdefault(name, []).append(units.expand(tally.cost - before, field.extension))
+            before = tally.cost
     # The printed Algorithm 4.1 lacks the one character by which a wrong class is noticed.
     test = units.expand(Cost({(Kind.FP2, Unit.CHARACTER): 1}), field.extension)
     costs["entangled, from the hint, untested"] = [

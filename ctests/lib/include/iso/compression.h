@@ -9,7 +9,7 @@
  * logarithms.
  *
  * Aliasing: the buffers must not overlap.
- * Timing:   depends on the public keys, and on nothing else.
+ * Timing:   variable, in searches for bases and in logarithms, which follow the public keys.
  *
  * SPDX-License-Identifier: MIT
  */
@@ -23,7 +23,10 @@
 
 /* Write the compressed key of a party's secret, by Naehrig and Renes's dual isogenies. Return false
  * if the hint cannot name a basis, which for a prime of cryptographic size has a chance below
- * 2^-350. */
+ * 2^-350.
+ *
+ * Timing: its pairings also branch on whether some secret points are exceptional.
+ */
 bool iso_compressed_public_key_var(uint8_t *key, const iso_sidh_party *party,
                                    const uint8_t *secret);
 
@@ -34,7 +37,10 @@ bool iso_compress_var(uint8_t *key, const iso_sidh_party *party,
 
 /* Write the secret that `party` shares with the owner of a compressed key. Return false if that key
  * is not written canonically, has a wrong hint or dependent points, or gives a kernel of the wrong
- * order. The last depends on the secret. */
+ * order. The last depends on the secret.
+ *
+ * Timing: no branch or memory address depends on the secret.
+ */
 iso_mask iso_compressed_shared_var(uint8_t shared[ISO_SIDH_SHARED_BYTES],
                                    const iso_sidh_party *party, const uint8_t *secret,
                                    const uint8_t *key);

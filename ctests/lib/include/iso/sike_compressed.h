@@ -6,8 +6,10 @@
  * shared secret has ISO_SIKE_SHARED_BYTES bytes.
  *
  * Aliasing: the buffers must not overlap.
- * Timing:   VARIABLE. It depends on the public key and on the ciphertext, made or given. No secret
- *           stays on the stack.
+ * Timing:   VARIABLE. It follows the public key and the ciphertext, made or given. Key generation
+ *           and encapsulation also branch on whether some secret points are exceptional. In
+ *           decapsulation no branch or memory address depends on a secret. No secret stays on the
+ *           stack.
  *
  * SPDX-License-Identifier: MIT
  */

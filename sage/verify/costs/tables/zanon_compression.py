@@ -12,7 +12,7 @@ from isoproof.params.files import load
 from isoproof.params.generate import make_parameters
 from isoproof.support.sources import NAEHRIG_RENES, ZANON
 from isoproof.verify.costs import compression
-from isoproof.verify.costs.table import CostTable, Row, Settings, formula_table
+from isoproof.verify.costs.table import Cell, CostTable, Row, Settings, formula_table
 
 _BASIS_RUNS, _LOGARITHM_RUNS = 8, 3
 
@@ -56,6 +56,7 @@ def _bases(settings: Settings) -> Iterator[Row]:
 
 def _logarithms(_: Settings) -> Iterator[Row]:
     field = make_parameters("p751").field
+    variants: list[tuple[int, int, int, str, dict[str, Any], str | None]]
     variants = [(*key, "full", AS_PRINTED, published) for key, published in TABLE_3.items()]
     variants += [
         (2, 372, 3, "single array", {"table": Table.SINGLE}, "4453.9"),
@@ -69,14 +70,14 @@ def _logarithms(_: Settings) -> Iterator[Row]:
         )
         model = compression.model_cost(prime, exponent, window) if table == "full" else None
         mean = compression.mean([compression.products(cost, field) for cost in costs])
-        extra = {
+        extra: dict[str, Cell] = {
             "products": round(mean.value, 1),
             "model": None if model is None else round(float(model), 1),
             "published products": published and float(published),
             "table, elements of F_p": entries * (1 if "torus" in table else 2),
         }
-        labels = {"order": f"{prime}^{exponent}", "w": window, "table": table}
-        yield Row(labels, Cost.total(costs), extra=extra, runs=_LOGARITHM_RUNS)  # type: ignore[arg-type]
+        labels: dict[str, Cell] = {"order": f"{prime}^{exponent}", "w": window, "table": table}
+        yield Row(labels, Cost.total(costs), extra=extra, runs=_LOGARITHM_RUNS)
 
 
 def tables() -> list[CostTable]:
