@@ -17,8 +17,6 @@
 #define MAX_ROUNDS 2001
 /* Long enough to hide the reading of the clock, short enough to fit between two interruptions. */
 #define BURST_TICKS 50000
-/* A shorter absence, in nanoseconds, may be the clocks' error. */
-#define LEAST_ABSENCE 50000
 #define WATCHED_STACK (1 << 20)
 #define PAINT 0xa5
 
@@ -42,15 +40,42 @@ static uint64_t ticks(void)
 #define ticks nanoseconds
 #endif
 
-/* Return the nanoseconds since some fixed moment in which other programs had this one's core. A
- * long burst cannot dodge them, so they are taken off its time. */
-static int64_t nanoseconds_away(void)
+/* Read both clocks at one moment: that of the tightest of several tries. */
+static void read_clocks(uint64_t *in_ticks, uint64_t *in_nanoseconds)
 {
-#ifdef __linux__ /* where clock() counts the program's own time to the microsecond */
-    const int64_t own = (int64_t)clock() * (1000000000 / CLOCKS_PER_SEC);
-    return (int64_t)nanoseconds() - own;
+    uint64_t tightest = UINT64_MAX;
+    for (int i = 0; i < 8; i++) {
+        const uint64_t before = ticks(), now = nanoseconds(), width = ticks() - before;
+        if (width <= tightest) {
+            tightest = width;
+            *in_ticks = before;
+            *in_nanoseconds = now;
+        }
+    }
+}
+
+static double measure_ticks_per_second(void)
+{
+    uint64_t first = 0, start = 0, last = 0, end = 0;
+    read_clocks(&first, &start);
+    do
+        read_clocks(&last, &end);
+    while (end - start < 2000000);
+    return 1e9 * (double)(last - first) / (double)(end - start);
+}
+
+static double ticks_per_second;
+
+/* Return the ticks of a burst without those in which other programs had the core, which a long
+ * burst cannot dodge. The program's own time since before the burst is never too little. */
+static double without_absence(double elapsed, clock_t before)
+{
+#ifdef __linux__ /* where clock() counts that time to the microsecond */
+    const double own = ticks_per_second * (double)(clock() - before + 1) / CLOCKS_PER_SEC;
+    return own < 0.95 * elapsed ? own : elapsed;
 #else
-    return 0;
+    (void)before;
+    return elapsed;
 #endif
 }
 
@@ -67,8 +92,8 @@ static struct {
     int side;
     bool calibrated;
     size_t calls, burst, bursts, stack;
-    uint64_t start, start_nanoseconds, deadline;
-    int64_t start_away;
+    uint64_t start, deadline;
+    clock_t own_start;
     double times[2][MAX_ROUNDS];
 } row;
 
@@ -166,11 +191,7 @@ static void report(size_t rounds)
 static bool record(uint64_t end)
 {
     const size_t sides = (size_t)row.sides;
-    const double wall = (double)(nanoseconds() - row.start_nanoseconds);
-    const double away = (double)(nanoseconds_away() - row.start_away);
-    double elapsed = (double)(end - row.start);
-    if (away > LEAST_ABSENCE && away < wall)
-        elapsed *= 1 - away / wall;
+    const double elapsed = without_absence((double)(end - row.start), row.own_start);
     if (!row.calibrated) {
         row.calibrated = elapsed >= BURST_TICKS;
         row.burst *= row.calibrated ? 1 : 2;
@@ -217,8 +238,7 @@ bool bench_next(void)
     else if (!record(now))
         return false;
     row.calls++;
-    row.start_away = nanoseconds_away();
-    row.start_nanoseconds = nanoseconds();
+    row.own_start = clock();
     row.start = ticks();
     return true;
 }
@@ -291,6 +311,7 @@ int main(int count, char **arguments)
         fprintf(stderr, "%s\n", problem);
         return 2;
     }
+    ticks_per_second = measure_ticks_per_second();
     if (options.samples)
         printf("%s\n", UNIT);
     else

@@ -17,8 +17,9 @@ def ladder_pair(k: int, p: XZ[R], e: CurveA24[R]) -> tuple[XZ[R], XZ[R]]:
 
 def ladder(k: int, p: XZ[R], e: CurveA24[R]) -> XZ[R]:
     """Return x([k]P), for any integer k and any point over a field."""
-    if p.x == 0 or p.z == 0:
-        return p if k % 2 else XZ(constant(1, p.x), constant(0, p.x))
+    one, zero = constant(1, p.x), constant(0, p.x)
+    if zero in (p.x, p.z):
+        return p if k % 2 else XZ(one, zero)
     return ladder_pair(abs(k), p, e)[0]
 
 

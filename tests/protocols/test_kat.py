@@ -96,5 +96,5 @@ def test_a_wrong_decapsulation_or_a_refusal_is_an_error(library):
 
         with pytest.raises(IsoproofError, match="record 0: decapsulation"):
             next(records(Forgetful(adapter, "sike"), 16, 28, 1))
-        with pytest.raises(IsoproofError, match="sike_keygen failed: .*reject"):
+        with pytest.raises(IsoproofError, match=r"sike_keygen failed: .*reject"):
             next(records(AdapterKem(adapter, "sike"), 16, 27, 1))
