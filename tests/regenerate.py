@@ -17,18 +17,20 @@ from isoproof.params.generate import make_parameters
 from isoproof.support.writing import put_files
 
 ROOT = Path(__file__).resolve().parent.parent
+# Each folder's prime, and its layers if it does not have all.
 SETS = {
-    "toy-431": "2^4*3^3-1",
-    "toy-433": "2^4*3^3+1",
-    "toy-csidh-419": "419",
-    "p434": "p434",
-    "p441+": "p441+",
+    "toy-431": ("2^4*3^3-1", []),
+    "toy-433": ("2^4*3^3+1", []),
+    "toy-csidh-419": ("419", ["fp", "encoding", "pairing", "csidh"]),
+    "p434": ("p434", []),
+    "p441+": ("p441+", []),
 }
 
 
 def set_files(name):
     """Return the files of vectors/NAME. The sets share one folder of schemas."""
-    files = vector_files(make_parameters(SETS[name]))
+    prime, layers = SETS[name]
+    files = vector_files(make_parameters(prime), only=layers)
     return {path: text for path, text in files.items() if not path.startswith(f"{SCHEMAS}/")}
 
 

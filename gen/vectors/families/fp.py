@@ -265,7 +265,7 @@ def differing_bits(context: Context, step: int) -> Iterator[tuple[int, int, str]
     for form in factors(context):
         chosen = {min(start + stream.below(step), bits - 1) for start in range(0, bits, step)}
         for bit in sorted(chosen | {bits - 1}):
-            held = stream.below(p) if bit % 16 == 5 else 0
+            held = stream.below(p) if bit % 64 == 5 else 0
             held = held if held ^ 1 << bit < p else 0
             a, b = form.element(held), form.element(held ^ 1 << bit)
             yield *((a, b) if bit % 2 else (b, a)), f"bit {bit}, {form}"
