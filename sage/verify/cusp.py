@@ -18,12 +18,12 @@ point of order ℓ form a flat family over Z. The code checks every premise of s
 
 import functools
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 from isoproof.algebra import cas
-from isoproof.oracles.group_law import Montgomery
+from isoproof.oracles.abscissae import multiple
 from isoproof.support.errors import IsoproofError
 from isoproof.verify.claim import Finding, Verdict
 
@@ -128,12 +128,7 @@ def _generic_kernel(degree: int, terms: int) -> tuple[Any, list[Any]]:
     order = _evaluate(psi, a, t).valuation()
     _require(slope != 0 and order > 2 * slope.valuation(), "Hensel's lemma applies")
     root = t.add_bigoh(order - slope.valuation()).laurent_series()
-
-    # The point (root, 1) lies on the twist with b = root³ + a·root² + root.
-    curve = Montgomery(a.laurent_series(), root * (root * (root + a) + 1))
-    h = [a.parent().one()]
-    for x in _multiples(curve, (root, root.parent().one()), degree // 2):
-        h = _times_linear(h, x.power_series())
+    h = [c.power_series() for c in _kernel_polynomial(a.laurent_series(), root, degree)]
     _require(min(c.prec() for c in h) >= terms, "the series are long enough")
     _require(h[-2][1] != 0, "the ℓ turned subgroups differ")
     return a, h
@@ -162,18 +157,13 @@ def horner(coefficients: Sequence[Any], x: Any) -> Any:
     return functools.reduce(lambda value, c: value * x + c, reversed(coefficients), 0)
 
 
-def _multiples(curve: Montgomery, generator: Any, count: int) -> Iterator[Any]:
-    """Yield the abscissae of the first multiples of a point, until one is at infinity."""
-    point = generator
-    for _ in range(count):
-        if point is None:
-            return
-        yield point[0]
-        point = curve.add(point, generator)
-
-
-def _times_linear(h: Sequence[Any], root: Any) -> list[Any]:
-    return [low - root * high for low, high in zip([0, *h], [*h, 0], strict=True)]
+def _kernel_polynomial(a: Any, t: Any, degree: int) -> list[Any]:
+    """Return the coefficients of h for the generator with abscissa t, by the group law."""
+    h = [t.parent().one()]
+    for i in range(1, degree // 2 + 1):
+        root = multiple(a, i, t)
+        h = [low - root * high for low, high in zip([0, *h], [*h, 0], strict=True)]
+    return h
 
 
 def _refute(degree: int, sides: Sides) -> Finding:
@@ -183,9 +173,7 @@ def _refute(degree: int, sides: Sides) -> Finding:
         for a in (a for a in field if a**2 != 4 and degree % p):
             psi = field["x"]([c(a) for c in _exact_order(degree)])
             for t in sorted(psi.roots(multiplicities=False)):
-                curve, h = Montgomery(a, t * (t * (t + a) + 1)), [field(1)]
-                for x in _multiples(curve, (t, field(1)), degree // 2):
-                    h = _times_linear(h, x)
+                h = _kernel_polynomial(a, t, degree)
                 for x in field:
                     got, expected = sides(a, h, x)
                     if got != expected:

@@ -1,29 +1,31 @@
 import json
+import re
 
 import pytest
 
-
-@pytest.fixture
-def rows(isoproof):
-    def run(*arguments):
-        tables = json.loads(isoproof("cost", *arguments, "--json").stdout)["tables"]
-        return [dict(zip(t["columns"], row, strict=True)) for t in tables for row in t["rows"]]
-
-    return run
+from isoproof.support.errors import InputError
+from isoproof.verify.costs.select import catalogue, cost_tables
+from isoproof.verify.costs.table import Settings
 
 
-def test_a_formula_stands_beside_its_published_cost(rows):
-    (row,) = rows("x_tpl", "--weights", "M=1,S=0.8,a=0.05")
-    assert (row["M"], row["S"], row["a"], row["weighted"]) == (7, 5, 10, 11.5)
-    assert (row["published"], row["residual"]) == ("7M + 5S + 10a", "0")
+def by_column(table):
+    return [dict(zip(table.columns, row, strict=True)) for row in table.rows]
 
 
-def test_counts_in_the_prime_field(rows):
-    (row,) = rows("x_dbl", "--field", "EFN_x2-x-1")
-    assert (row["m"], row["s"], row["a_p"]) == (4 * 3, 2 * 3, 4 * 4 + 2 * 3 + 4 * 2)
+def rows(*names, prime=""):
+    return [row for table in cost_tables(names, Settings(prime=prime)) for row in by_column(table)]
 
 
-def test_whole_algorithms(rows):
+def test_a_formula_in_the_prime_field_beside_its_published_cost(isoproof):
+    options = "--field", "EFN_x2-x-1", "--weights", "m=1,s=0.5", "--json"
+    (table,) = json.loads(isoproof("cost", "x_dbl", *options).stdout)["tables"]
+    assert dict(zip(table["columns"], *table["rows"], strict=True)) == {
+        "name": "x_dbl", "m": 4 * 3, "s": 2 * 3, "a_p": 4 * 4 + 2 * 3 + 4 * 2, "weighted": 15,
+        "published": "12m + 6s + 30a_p", "published weighted": 15, "residual": "0",
+    }
+
+
+def test_whole_algorithms():
     found = rows(
         "ladder:255", "ladder3:10", "isogeny:5:0", "isogeny:5:3", "chain:3^137", "chain:2^216:3"
     )
@@ -34,20 +36,20 @@ def test_whole_algorithms(rows):
     assert alice == (666 * 4 + (405 + 324) * 6, 666 * 2 + (405 + 324) * 2 + 108 * 4)
 
 
-def test_patterns_papers_and_fields_outside_the_eleven(rows):
+def test_patterns_papers_and_fields_outside_the_eleven():
     names = [row["name"] for row in rows("isogeny3_*", "sqr:oef_x²+7", "isogeny3_point")]
     assert names == ["isogeny3_curve", "isogeny3_point", "sqr:OEF_x2+7"]
 
 
-def test_a_table_for_a_prime_of_ones_own(rows):
-    found = {row["stage"]: row for row in rows("sidh", "--prime", "2^4*3^3-1")}
+def test_a_table_for_a_prime_of_ones_own():
+    found = {row["stage"]: row for row in rows("sidh", prime="2^4*3^3-1")}
     assert found["Bob's keygen_iso"]["M"] - found["Bob's keyshare_iso"]["M"] == 3 * 3 * 4
     mean_bits = sum(k.bit_length() for k in range(16)) / 16
     assert found["Alice's kernel_gen"]["S"] == 4 * mean_bits
 
 
-def test_the_list_names_each_kind_and_the_default_counts_every_formula(rows):
-    kinds = {row["name"]: row["kind"] for row in rows("--list")}
+def test_the_list_names_each_kind_and_the_default_counts_every_formula():
+    kinds = {row["name"]: row["kind"] for row in by_column(catalogue())}
     assert [kinds[n] for n in ("nanjo/table-5", "ladder:K", "x_mul7")] == [
         "table",
         "algorithm",
@@ -57,13 +59,8 @@ def test_the_list_names_each_kind_and_the_default_counts_every_formula(rows):
     assert {row["name"] for row in rows()} == formulas
 
 
-def test_csv_and_latex(isoproof):
-    assert isoproof("cost", "x_add", "--format", "csv").stdout == "name,M,S,a\nx_add,4,2,6\n"
-    assert r"x\_add & $4$ & $2$ & $6$ \\" in isoproof("cost", "x_add", "--format", "LaTeX").stdout
-
-
 @pytest.mark.parametrize(
-    ("arguments", "cause"),
+    ("name", "cause"),
     [
         ("x_dlb", "did you mean x_dbl?"),
         ("[", "--list"),
@@ -74,11 +71,20 @@ def test_csv_and_latex(isoproof):
         ("chain:3^99999999", "smaller numbers"),
         ("ladder3:0", "1 to 16384 bits"),
         ("mul:OEF_x2-4", "4 is a square"),
+    ],
+)
+def test_a_bad_name_is_refused_with_its_cause(name, cause):
+    with pytest.raises(InputError, match=re.escape(cause)):
+        rows(name)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
         ("x_dbl --format xls", "unknown format"),
         ("x_dbl --json --format csv", "contradicts"),
         ("x_dbl --list", "takes no names"),
         ("x_dbl --prime p434", "leave out --prime"),
-        ("x_dbl --weights m=1,s=1", "M and S are those of F_p²"),
         ("x_dbl --weights M=1,S=1 --field OEF_x2+1", "m and s those of F_p"),
         ("sidh --prime 419", "has no SIDH"),
         ("sidh --prime 2^4*3^3+1 --field OEF_x2+1", "not a field for this prime"),
@@ -108,6 +114,7 @@ def test_a_file_of_ones_own_is_counted_and_its_name_stays_text(isoproof, tmp_pat
     ("name", "text", "cause"),
     [("f.txt", "X3 = (X1", "f.txt, line 1"), ("f.txt", "", "f.txt"), ("f.c", "int f();", "is C")],
 )
-def test_a_bad_file_is_refused(isoproof, tmp_path, name, text, cause):
+def test_a_bad_file_is_refused(tmp_path, name, text, cause):
     (tmp_path / name).write_text(text)
-    assert cause in isoproof("cost", name, status=2, cwd=tmp_path).stderr
+    with pytest.raises(InputError, match=cause):
+        rows(str(tmp_path / name))

@@ -144,7 +144,13 @@ def test_json_is_the_plain_data():
     assert table["rows"] == [[text, -1] for text in AWKWARD] and table["notes"] == ["a_p"]
 
 
-@pytest.mark.parametrize("table", all_tables(), ids=lambda table: table.name)
+def marked(table):
+    """Some tables count whole protocols at real size."""
+    quick = table.name.partition("/")[0] in ("costello-hisil", "nanjo", "sidh")
+    return pytest.param(table, id=table.name, marks=() if quick else pytest.mark.slow)
+
+
+@pytest.mark.parametrize("table", [*map(marked, all_tables())])
 def test_every_table_computes_and_prints(table):
     result = table.compute()
     assert result.rows and {len(row) for row in result.rows} == {len(result.columns)}

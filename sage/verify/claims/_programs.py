@@ -1,19 +1,10 @@
 """Formulas and programs as a paper prints them, for the prover that users' files meet."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any
 
 from isoproof.verify.claim import Claim, Finding
 from isoproof.verify.claims._printed import Paper, counts_agree
 from isoproof.verify.identities import all_of
-
-
-def meets(function: Callable[..., Any], spec: str) -> Finding:
-    """Prove or refute a function as a SPEC. Listing the claims need not load the prover."""
-    from isoproof.verify import formulas
-
-    return formulas.meets(function, spec)
 
 
 @dataclass(frozen=True)
@@ -27,7 +18,7 @@ class Printed:
 
     def check(self) -> Finding:
         """Prove or refute the text, and its cost if it has one."""
-        from isoproof.verify.formulas import judge
+        from isoproof.verify.formulas import judge  # listing the claims need not load it
 
         judged = judge(self.text, self.spec, bind=self.bind or ())
         if self.cost is None:

@@ -12,7 +12,7 @@ from isoproof.params.generate import make_parameters
 from isoproof.support.sources import RENES
 from isoproof.verify.claim import Claim, Finding, Verdict
 from isoproof.verify.claims._printed import Case, Paper, agree
-from isoproof.verify.claims._programs import meets
+from isoproof.verify.claims._meeting import Meets
 
 _SUBJECT = Paper("above-origin", RENES)
 _PLACE = "the case that its formulas exclude"
@@ -27,7 +27,7 @@ def claims() -> list[Claim]:
             "2",
             _PLACE,
             "origin2_point and origin2_curve are Vélu's isogeny with kernel (0, 0).",
-            partial(meets, _degree_2, "isogeny:2:0"),
+            Meets(_degree_2, "isogeny:2:0"),
             above_origin.origin2_curve,
             above_origin.origin2_point,
         ),
@@ -35,14 +35,14 @@ def claims() -> list[Claim]:
             "4/plus",
             _PLACE,
             "origin4_point and origin4_curve are Vélu's isogeny with a generator at x = 1.",
-            partial(meets, _degree_4, "isogeny:4:1"),
+            Meets(_degree_4, "isogeny:4:1"),
             *four,
         ),
         holds(
             "4/minus",
             _PLACE,
             "After x ↦ −x and A ↦ −A, they are Vélu's isogeny with a generator at x = −1.",
-            partial(meets, _degree_4_negated, "isogeny:4:-1"),
+            Meets(_degree_4_negated, "isogeny:4:-1"),
             *four,
         ),
         holds(

@@ -11,6 +11,7 @@ from isoproof.algebra.formula import flatten, formula_of
 from isoproof.algebra.record import Recorder
 from isoproof.curves import isogenies, odd_forms, velu, xonly
 from isoproof.curves.xonly import XZ, CurveA24, CurveAC
+from isoproof.oracles.abscissae import cubic
 from isoproof.oracles.group_law import Montgomery
 from isoproof.params.primality import is_probable_prime
 from isoproof.support.seeded import Stream
@@ -231,9 +232,7 @@ def _velu(d: int) -> Finding:
         e, (p, *kernel) = CurveAC(*values[:2]), list(map(XZ, values[2::2], values[3::2]))
         image = velu.velu_point(p, [velu.velu_term(k, e) for k in kernel], e)
         a, x, xs = e.a / e.c, p.x / p.z, [k.x / k.z for k in kernel]
-        terms = (
-            2 * (3 * t**2 + 2 * a * t + 1) * (x - t) + 4 * Montgomery(a, 1).y_squared(t) for t in xs
-        )
+        terms = (2 * (3 * t**2 + 2 * a * t + 1) * (x - t) + 4 * cubic(a, t) for t in xs)
         return image.x, image.z * sum((n / (x - t) ** 2 for n, t in zip(terms, xs, strict=True)), x)
 
     names = [f"{coordinate}{i or ''}" for i in range(d + 1) for coordinate in "XZ"]

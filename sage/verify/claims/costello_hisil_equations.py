@@ -7,11 +7,12 @@ from typing import Any
 from isoproof.algebra import cas
 from isoproof.curves import isogenies, odd_forms, xonly
 from isoproof.curves.xonly import XZ
+from isoproof.oracles.abscissae import cubic, multiple
 from isoproof.oracles.group_law import Montgomery
 from isoproof.support.sources import COSTELLO_HISIL
 from isoproof.verify.claim import Claim, Finding, Verdict
+from isoproof.verify.claims._meeting import Meets
 from isoproof.verify.claims._printed import Case, Paper, agree, are_prime
-from isoproof.verify.claims._programs import meets
 from isoproof.verify.claims.costello_hisil_theorem import slope_factor
 from isoproof.verify.cusp import horner, prove_for_kernels
 from isoproof.verify.identities import all_of, identity
@@ -96,7 +97,7 @@ def claims() -> list[Claim]:
             "Equation 11",
             "a = (1 − x_P·x_Q − x_P·x_D − x_Q·x_D)² / 4x_P·x_Q·x_D − x_P − x_Q − x_D for "
             "D = Q − P, and curve_from_points computes it from projective points.",
-            lambda: all_of((_two_points(_three_points), meets(_from_points, "curve-of-points"))),
+            lambda: all_of((_two_points(_three_points), Meets(_from_points, "curve-of-points")())),
             odd_forms.curve_from_points,
         ),
         holds(
@@ -177,9 +178,7 @@ def _division_polynomials(a: Any, x: Any) -> tuple[Any, Any]:
         - (360 * a * x**7 + 60 * (5 + 4 * a**2) * x**6 + 16 * a * (23 + 4 * a**2) * x**5)
         - (5 * (25 + 32 * a**2) * x**4 + 140 * a * x**3 + 50 * x**2 - 1)
     )
-    f = x**3 + a * x**2 + x
-    curve: Any = Montgomery(a, f)
-    double, triple = (curve.mul(k, (x, 1))[0] for k in (2, 3))
+    f, double, triple = cubic(a, x), multiple(a, 2, x), multiple(a, 3, x)
     return (psi3, psi5), (4 * f * (x - double), 4 * f * psi3**2 * (double - triple))
 
 

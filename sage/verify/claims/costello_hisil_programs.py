@@ -4,16 +4,16 @@ The paper's curve is (A24 : C24) = (a − 2 : 4), and K1 = A24 + C24 in the mult
 are the coordinates of a result.
 """
 
-import functools
 from collections.abc import Callable
 from typing import Any
 
 from isoproof.curves import multiples
 from isoproof.curves.xonly import XZ, CurvePM
 from isoproof.support.sources import COSTELLO_HISIL
-from isoproof.verify.claim import Claim, Finding
+from isoproof.verify.claim import Claim
+from isoproof.verify.claims._meeting import Meets
 from isoproof.verify.claims._printed import Paper
-from isoproof.verify.claims._programs import Printed, meets
+from isoproof.verify.claims._programs import Printed
 
 _PAPER = Paper("costello-hisil", COSTELLO_HISIL)
 
@@ -157,7 +157,7 @@ def claims() -> list[Claim]:
                 function.__name__,
                 place,
                 f"{function.__name__} computes x([{k}]P).",
-                functools.partial(_multiple, function, k),
+                _multiple(function, k),
                 function,
             )
             for function, k in functions
@@ -165,8 +165,8 @@ def claims() -> list[Claim]:
     ]
 
 
-def _multiple(function: Callable[..., Any], k: int) -> Finding:
+def _multiple(function: Callable[..., Any], k: int) -> Meets:
     def bound(X1: Any, Z1: Any, A24plus: Any, A24minus: Any, C24: Any) -> Any:
         return function(XZ(X1, Z1), CurvePM(A24plus, A24minus), *[C24] * (k > 3))
 
-    return meets(bound, f"xmul:{k}")
+    return Meets(bound, f"xmul:{k}")

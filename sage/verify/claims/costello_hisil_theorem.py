@@ -16,7 +16,7 @@ from isoproof.algebra.ring import apply
 from isoproof.curves import isogenies, odd_forms
 from isoproof.curves.isogenies import SumDiff
 from isoproof.curves.xonly import XZ, CurveA24, CurveAC, CurvePM
-from isoproof.oracles.group_law import Montgomery
+from isoproof.oracles.abscissae import cubic, multiple
 from isoproof.support.sources import COSTELLO_HISIL
 from isoproof.verify.claim import Claim, Finding, Verdict
 from isoproof.verify.cusp import horner, prove_for_kernels
@@ -75,9 +75,9 @@ def _derivative(h: Sequence[Any]) -> list[Any]:
     return [i * c for i, c in enumerate(h)][1:]
 
 
-def _cubic(a: Any, x: Any) -> tuple[Any, Any]:
+def _with_slope(a: Any, x: Any) -> tuple[Any, Any]:
     """Return x³ + ax² + x and its derivative."""
-    return x * (x * (x + a) + 1), x * (3 * x + 2 * a) + 1
+    return cubic(a, x), x * (3 * x + 2 * a) + 1
 
 
 def slope_factor(h: Sequence[Any], x: Any) -> Any:
@@ -106,7 +106,7 @@ def equals_velu(a: Any, h: Sequence[Any], x: Any) -> tuple[Any, Any]:
     def velu(x: Any) -> Any:
         """Return X·v² in Kohel's form: the sum of `_kohel_term` over the kernel, plus x."""
         v, dv, ddv = (horner(c, x) for c in (h, _derivative(h), _derivative(_derivative(h))))
-        f, df = _cubic(a, x)
+        f, df = _with_slope(a, x)
         linear = (2 * len(h) - 1) * x + 2 * h[-2]
         return (linear * v - 2 * df * dv - 4 * f * ddv) * v + 4 * f * dv**2
 
@@ -128,7 +128,7 @@ def _kohel_term() -> Finding:
     """Vélu's term for the kernel point at t, as a function of x."""
 
     def sides(a: Any, x: Any, t: Any) -> tuple[Any, Any]:
-        (f, df), (g, dg) = _cubic(a, x), _cubic(a, t)
+        (f, df), (g, dg) = _with_slope(a, x), _with_slope(a, t)
         return (
             2 * (x - t) - 2 * df / (x - t) + 4 * f / (x - t) ** 2,
             2 * dg / (x - t) + 4 * g / (x - t) ** 2,
@@ -165,10 +165,9 @@ def _kernel_steps(d: int) -> Finding:
             nodes.append(fresh.get(node, computed[node]))
         xs = [k.x / k.z for k in _pairs(values[2:])]
         a, t = 4 * values[0] / values[1] - 2, xs[0]
-        double: Any = Montgomery(a, _cubic(a, t)[0]).add((t, 1), (t, 1))
         sums = [(x * t - 1) ** 2 / ((x - t) ** 2 * w) for w, x in itertools.pairwise(xs[:-1])]
         got = [k.x / k.z for k in _pairs([computed[node] for _, node in program.outputs])]
-        return got, [t, double[0], *sums][:d]  # the sums are those of Equation 2
+        return got, [t, multiple(a, 2, t), *sums][:d]  # the sums are those of Equation 2
 
     return identity(sides, variables=["A24", "C24", *names])
 
