@@ -3,6 +3,7 @@
 import os
 import signal
 import sys
+import warnings
 from typing import Annotated, Any, NoReturn
 
 import typer
@@ -68,6 +69,7 @@ def application() -> typer.Typer:
 def main() -> NoReturn:
     """Run the program. A command returns its exit status, or None for 0."""
     sys.set_int_max_str_digits(20_000)  # the largest primes have more than Python's 4,300
+    warnings.filterwarnings("ignore", "cypari2 leaked")  # by any interrupt inside PARI
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
@@ -85,7 +87,8 @@ def main() -> NoReturn:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         status = 128 + signal.SIGPIPE
     except OSError as error:
-        note(f"isoproof: {error.strerror}" + (f": {error.filename}" if error.filename else ""))
+        place = f": {error.filename}" if error.filename else ""
+        note(f"isoproof: {error.strerror or error}{place}")
         status = 2
     if status == _INTERRUPTED:
         note("isoproof: interrupted")
