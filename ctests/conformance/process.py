@@ -15,6 +15,7 @@ from isoproof.support.errors import InputError
 _LONGEST_ANSWER = 1 << 20
 _KEPT_STDERR = 4000
 _GRACE = 2.0  # seconds that an adapter has for ending, once its input or output is closed
+_SILENCE = 0.25  # seconds
 
 
 class AdapterError(Exception):
@@ -93,6 +94,18 @@ class Adapter:
             )
         self._output = b""
         return answer
+
+    def require_silence(self) -> None:
+        """Wait a moment for more output. If some comes, answers are out of step with requests."""
+        deadline = time.monotonic() + _SILENCE
+        while not self._output and self._is_open(self._out) and self._pump(deadline):
+            pass
+        if self._output.strip():
+            raise AdapterError(
+                "flood",
+                "it printed more lines than there were requests, at this request or just before; "
+                "send remarks to standard error",
+            )
 
     def finish(self) -> None:
         """Close its input. It may linger, but must neither print more nor end with an error."""

@@ -234,4 +234,5 @@ class Report:
             element.set("failures", str(len(suite.findall("*/failure"))))
             element.set("skipped", str(len(suite.findall("*/skipped"))))
         ElementTree.indent(root)
-        return ElementTree.tostring(root, "us-ascii", xml_declaration=True).decode() + "\n"
+        document: bytes = ElementTree.tostring(root, "us-ascii", xml_declaration=True)
+        return document.decode() + "\n"

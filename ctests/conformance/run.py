@@ -32,6 +32,8 @@ def run_vectors(
     be skipped. `timeout` is the seconds allowed for each answer. After a crash, a flood or rubbish
     a new adapter takes the next operation; a hang ends the run.
     """
+    if not timeout > 0:
+        raise InputError(f"the timeout must be a positive number of seconds, not {timeout}")
     files = load(vectors) if isinstance(vectors, Path) else list(vectors)
     excluded = _known_flags(files, exclude_flags)
     if only:
@@ -119,6 +121,8 @@ def _run_file(
             answer = adapter.ask(request)
             exchanges.append((request, answer))
             fault = None if answer == "unsupported" else judge(file, test, answer)
+            if fault and not outcome.failures:
+                adapter.require_silence()
         except AdapterError as error:
             fault, breach = (error.kind, str(error)), error.kind
         if fault:
@@ -154,7 +158,7 @@ def judge(file: VectorFile, test: Vector, answer: str) -> tuple[str, str] | None
     first, *words = answer.split() or [""]
     if first != "ok":
         raise AdapterError(
-            "rubbish", "an answer is `ok` and the results, `reject` or `unsupported`"
+            "rubbish", f"'{shorten(answer)}' is not `ok …`, `reject` or `unsupported`"
         )
     if test.results is None:
         return "accepted", "it accepted an input that must be rejected"

@@ -54,12 +54,13 @@ def isogeny(
         held = [(step.point(point), height) for point, height in held]
         images = [step.abscissa(x) for x in images]
 
-    zero, one, *rest = (x if x is None else field(x) for x in images)
+    zero, one = map(field, images[:2])
     scale = one - zero
     # The cubic, moved to its root `zero` and scaled, is x³ + Ax² + x if `one` has order 4.
     a2, a4 = field(curve[1]), field(curve[3])
     assert (3 * zero + 2 * a2) * zero + a4 == scale**2
-    return (a2 + 3 * zero) / scale, [x if x is None else (x - zero) / scale for x in rest]
+    moved = [x if x is None else (field(x) - zero) / scale for x in images[2:]]
+    return (a2 + 3 * zero) / scale, moved
 
 
 class _Step:

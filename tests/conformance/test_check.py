@@ -86,9 +86,9 @@ def test_it_names_the_lowest_layer_and_the_line_replays_the_failure(isoproof):
     [
         ('print("oops", file=sys.stderr); os.abort()', "crash", "killed by signal 6"),
         ("sys.exit(0)", "crash", "exited with status 0 without answering"),
-        ('reply = "hello"', "rubbish", "an answer is"),
-        ('reply = ""', "rubbish", "an answer is"),
-        ('os.write(1, b"\\xff\\x1b[2J\\n"); continue', "rubbish", "an answer is"),
+        ('reply = "hello"', "rubbish", "is not `ok"),
+        ('reply = ""', "rubbish", "is not `ok"),
+        ('os.write(1, b"\\xff\\x1b[2J\\n"); continue', "rubbish", "is not `ok"),
         ('os.write(1, b"ok 1\\nok 1\\n"); continue', "flood", "more than one line"),
         ('any(os.write(1, b"x" * 9999) < 0 for _ in iter(int, 1))', "flood", "over 1,048,576"),
     ],
@@ -114,6 +114,11 @@ def test_a_hang_ends_the_adapter_and_its_children(tmp_path):
     assert report.failed == 1
     os.set_blocking(held, True)
     assert os.read(held, 1) == b""  # every writer has ended
+
+
+def test_a_late_second_answer_is_a_flood_and_no_wrong_value():
+    late = 'if line == "fp_add 1 1\\n": print("ok 1", flush=True); time.sleep(0.001)'
+    assert run_vectors(TOY / "fp_add.json", altered(late)).first_failure().kind == "flood"
 
 
 def test_noise_on_standard_error_blocks_nothing():
@@ -221,6 +226,7 @@ def test_junit_counts_and_replaces_only_its_own_file(isoproof, tmp_path):
         (TOY, GOOD, {"require": ["sike_keygen"]}, "matches 'sike_keygen'"),
         (TOY, GOOD, {"exclude_flags": ["Cary"]}, "no test has the flag 'Cary'"),
         (TOY.parent, GOOD, {}, "name one of its folders: .*toy-431"),
+        (TOY, GOOD, {"timeout": float("nan")}, "positive number of seconds"),
         (TOY / "absent", GOOD, {}, "cannot read"),
     ],
 )
