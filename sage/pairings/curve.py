@@ -1,8 +1,9 @@
 """The curve that a pairing is asked for, and its short Weierstrass model."""
 
+import operator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Generic, NamedTuple, TypeAlias
+from typing import Generic, NamedTuple, SupportsIndex, TypeAlias
 
 from isoproof.algebra.formula import formula
 from isoproof.algebra.ring import R
@@ -58,6 +59,21 @@ def x_difference(p: Affine[R], q: Affine[R], e: CurveAB[R]) -> XZ[R]:
     return XZ(e.b * (p.y + q.y) ** 2 - (e.a + p.x + q.x) * z, z)
 
 
+def coordinates(p: object) -> tuple[Element, Element]:
+    """Return x and y of what was given as a point other than O."""
+    if not isinstance(p, tuple | list) or len(p) != 2:
+        raise InputError("a point is a pair (x, y), or None for O")
+    return p[0], p[1]
+
+
+def whole(value: SupportsIndex, name: str) -> int:
+    """Return a Python or Sage integer as an `int`."""
+    try:
+        return operator.index(value)
+    except TypeError:
+        raise InputError(f"{name} must be an integer") from None
+
+
 @dataclass(frozen=True)
 class Curve:
     """Any elliptic curve By² = x³ + Ax² + x over F_p², p > 3, supersingular or not."""
@@ -76,7 +92,7 @@ class Curve:
     @cached_property
     def coefficients(self) -> CurveAB[Element]:
         """A and B, as elements of `field`."""
-        return CurveAB(self.field(self.A), self.field(self.B))
+        return CurveAB(self._element(self.A), self._element(self.B))
 
     @cached_property
     def weierstrass_a(self) -> Element:
@@ -87,10 +103,16 @@ class Curve:
         """Return a point with its coordinates in `field`; refuse one that is off the curve."""
         if p is None:
             return None
-        point = Affine(self.field(p[0]), self.field(p[1]))
+        point = Affine(*map(self._element, coordinates(p)))
         if curve_residual(point, self.coefficients):
             raise InputError("a point is not on the curve")
         return point
+
+    def _element(self, value: Element) -> Element:
+        try:
+            return self.field(value)
+        except (TypeError, ValueError, ZeroDivisionError):
+            raise InputError(f"{value!r:.40} is not an element of the curve's field") from None
 
     def weierstrass(self, p: Affine[Element]) -> Affine[Element]:
         """Return a point on the short Weierstrass model."""

@@ -4,21 +4,21 @@ A fast loop runs first. If it meets an exception or a vanishing line, the comple
 """
 
 import math
-import operator
 from collections.abc import Sequence
-from enum import Enum
+from enum import StrEnum
+from typing import NoReturn
 
 from isoproof.algebra.ring import half
 from isoproof.curves.xonly import Ratio
 from isoproof.fields.fp2 import Element
 from isoproof.pairings import complete, cubical, miller, zanon
-from isoproof.pairings.curve import Affine, Curve, Point, x_difference
+from isoproof.pairings.curve import Affine, Curve, Point, whole, x_difference
 from isoproof.pairings.cyclotomic import GAUSSIAN, final_exponentiation
 from isoproof.pairings.steps import Coordinates, exponent_of
 from isoproof.support.errors import InputError
 
 
-class Method(Enum):
+class Method(StrEnum):
     """How the Miller function is computed. The pairing is the same."""
 
     CUBICAL = "cubical"  # the cheapest, at every order
@@ -26,6 +26,10 @@ class Method(Enum):
     JACOBIAN = "jacobian"  # the same in Jacobian coordinates
     ZANON = "zanon"  # Zanon et al.'s steps if the order is 2^e or 3^e, and otherwise MILLER
     COMPLETE = "complete"  # the loop that has no exceptions
+
+    @classmethod
+    def _missing_(cls, value: object) -> NoReturn:
+        raise InputError(f"the methods are {', '.join(cls)}; not {value!r}")
 
 
 def tate(curve: Curve, n: int, p: Point, q: Point, method: Method = Method.CUBICAL) -> Element:
@@ -37,7 +41,7 @@ def tate_shared(
     curve: Curve, n: int, p: Point, qs: Sequence[Point], method: Method = Method.CUBICAL
 ) -> list[Element]:
     """Return the Tate pairings of P with several points, with one walk through P's multiples."""
-    n = _tate_order(curve, n)
+    n, method = _tate_order(curve, n), Method(method)
     first, seconds = curve.checked(p), [curve.checked(q) for q in qs]
     finite = [q for q in seconds if q is not None]
     if first is None or not finite:
@@ -55,10 +59,10 @@ def tate_entangled(curve: Curve, e: int, p: Point, q: Point, r: int) -> list[Ele
     The field is F_p(i), t = (1 + i)r and x = −A / (1 + t²): Zanon et al.'s entangled basis. Two of
     the products of each step then follow from others.
     """
-    field, r = curve.field, operator.index(r)
+    field, r = curve.field, whole(r, "r")
     if field.extension != GAUSSIAN:
         raise InputError("the shortcut for entangled bases needs the field OEF_x2+1")
-    n, t = _tate_order(curve, 2 ** operator.index(e)), field.element(r, r)
+    n, t = _tate_order(curve, 2 ** whole(e, "e")), field.element(r, r)
     first, second = curve.checked(p), curve.checked(q)
     if second is None or second.x * (1 + t**2) + curve.coefficients.a:
         raise InputError("the basis is not entangled: x(1 + t²) ≠ −A")
@@ -76,7 +80,7 @@ def tate_entangled(curve: Curve, e: int, p: Point, q: Point, r: int) -> list[Ele
 
 def weil(curve: Curve, n: int, p: Point, q: Point, method: Method = Method.CUBICAL) -> Element:
     """Return (−1)^n·f_{n,P}(Q) / f_{n,Q}(P), for [n]P = [n]Q = O and n prime to p."""
-    n = operator.index(n)
+    n, method = whole(n, "the order"), Method(method)
     if n < 1 or n % curve.field.p == 0:
         raise InputError("the order of a Weil pairing must be positive, and prime to p")
     first, second = curve.checked(p), curve.checked(q)
@@ -97,8 +101,8 @@ def weil(curve: Curve, n: int, p: Point, q: Point, method: Method = Method.CUBIC
 
 
 def _tate_order(curve: Curve, n: int) -> int:
-    if not isinstance(n, float) and n >= 1 and (curve.field.p**2 - 1) % n == 0:
-        return operator.index(n)
+    if (n := whole(n, "the order")) >= 1 and (curve.field.p**2 - 1) % n == 0:
+        return n
     raise InputError("the order of a Tate pairing must be a positive divisor of p² − 1")
 
 

@@ -6,7 +6,6 @@ in [0, p). Nothing here runs in constant time.
 
 import itertools
 import math
-import operator
 from collections.abc import Sequence
 from typing import TypeAlias
 
@@ -14,6 +13,7 @@ from isoproof.curves.isogenies import odd_isogeny_curve, odd_isogeny_point, odd_
 from isoproof.curves.ladders import ladder
 from isoproof.curves.xonly import CurveA24, ac_from_pm, curve, pm_from_ac, point
 from isoproof.fields.fp2 import Element
+from isoproof.pairings.curve import whole
 from isoproof.params.parameter_set import ParameterSet
 from isoproof.protocols import csidh_basis
 from isoproof.protocols.csidh_curve import CsidhCurve, Setting
@@ -47,7 +47,7 @@ class Csidh:
         The exponents go with the primes in ascending order. A positive one takes isogenies whose
         kernels lie on the curve over F_p, and a negative one those with kernels on its twist.
         """
-        left = [operator.index(exponent) for exponent in exponents]
+        left = [whole(exponent, "an exponent") for exponent in exponents]
         if len(left) != len(self.primes):
             raise InputError(f"a key has {len(self.primes)} exponents, not {len(left)}")
         start = CsidhCurve(self.setting, a)
@@ -90,7 +90,7 @@ class Csidh:
         That proves the key valid too. Given the `basis_exponent` λ, or 1 for [1/λ]Q, it is cheaper.
         """
         e = CsidhCurve(self.setting, a)
-        given = None if exponent is None else operator.index(exponent)
+        given = None if exponent is None else whole(exponent, "the exponent")
         return csidh_basis.is_basis(e, e.checked(p), e.checked(q, twisted=True), given)
 
     def basis_exponent(self, a: int, p: IntegerPoint, q: IntegerPoint) -> int:

@@ -5,7 +5,6 @@ A point of the twist is written (x, y) for the point (x, y·i) of the curve over
 
 import functools
 import math
-import operator
 from collections.abc import Iterator, Sequence
 from typing import Generic, NamedTuple
 
@@ -22,9 +21,11 @@ from isoproof.pairings.curve import (
     Affine,
     CurveAB,
     Point,
+    coordinates,
     curve_residual,
     weierstrass_coefficient,
     weierstrass_point,
+    whole,
 )
 from isoproof.pairings.cyclotomic import GAUSSIAN, components, lucas
 from isoproof.pairings.steps import Coordinates, naf
@@ -74,8 +75,8 @@ def unit_trace(f: Pair[R]) -> Ratio[R]:
 class Setting:
     """A CSIDH prime, and how to compute modulo it.
 
-    The pairing that validates a key still decides if its order lacks any `spare` primes. With 1 that
-    order is Cai, Lin and Zhao's at csidh-512; 2 costs least there, once retries are counted.
+    The pairing that validates a key still decides if its order lacks any `spare` primes. With 1
+    that order is Cai, Lin and Zhao's at csidh-512; 2 costs least there, once retries are counted.
     """
 
     def __init__(
@@ -113,10 +114,7 @@ class Setting:
 
     def residue(self, value: Element | int, name: str) -> Element:
         """Return an integer in [0, p), or an element of F_p, as an element of `field`."""
-        try:
-            number = operator.index(value)
-        except TypeError:
-            raise InputError(f"{name} must be an integer or an element of F_p") from None
+        number = whole(value, name)
         if not 0 <= number < self.p:
             raise InputError(f"{name} must be at least 0, and below p")
         return self.field(number)
@@ -161,7 +159,7 @@ class CsidhCurve:
         """Return a point of the curve or of its twist; refuse one that is not on it."""
         if p is None:
             return None
-        point = Affine(*(self.setting.residue(c, "a coordinate") for c in p))
+        point = Affine(*(self.setting.residue(c, "a coordinate") for c in coordinates(p)))
         if curve_residual(point, CurveAB(self.a, -self._one if twisted else self._one)):
             raise InputError(f"a point is not on the {'twist' if twisted else 'curve'}")
         return point
@@ -212,8 +210,8 @@ class CsidhCurve:
     def walk(self, length: int, p: Affine[Element]) -> miller.Walk:
         """Return the lines of f_{length,P}, for an odd length above 1."""
         model = CurveAB(self.a, self._one)
-        a, coordinates = weierstrass_coefficient(model), self.setting.coordinates
-        return miller.walk(length, weierstrass_point(p, model), a, coordinates)
+        start, a = weierstrass_point(p, model), weierstrass_coefficient(model)
+        return miller.walk(length, start, a, self.setting.coordinates)
 
     def pairing_trace(self, walked: miller.Walk, n: int, q: Affine[Element]) -> Element:
         """Return the trace of τ_n(P, Q)^c, from a walk of length c·n that closes; y_Q ≠ 0."""

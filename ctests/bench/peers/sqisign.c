@@ -3,6 +3,11 @@
 #include <string.h>
 
 #include "bench.h"
+#if PEER_CURVES
+#include "iso/basis.h"
+#include "iso/isogeny.h"
+#include "iso/pairing.h"
+#endif
 
 #define PASTE(level, name) sqisign_lvl##level##_broadwell_##name
 #define JOIN(level, name) PASTE(level, name)
@@ -90,7 +95,96 @@ static void compare_fields(void)
                (x = peer_square_value, PEER(fp2_sqrt)(&x)));
 }
 
+#if PEER_CURVES
+typedef struct {
+    peer_fp2 x, z;
+} peer_point;
+
+typedef struct {
+    peer_fp2 a, c;
+    peer_point a24;
+    bool has_a24;
+} peer_curve;
+
+void PEER(weil)(peer_fp2 *r, uint32_t e, const peer_point *p, const peer_point *q,
+                const peer_point *sum, peer_curve *curve);
+uint8_t PEER(ec_curve_to_basis_2f_to_hint)(peer_point basis[3], peer_curve *curve, int e);
+
+/* A basis costs more on some curves than on others, so one run covers all of these. */
+#define CURVES 32
+
+static iso_fp2 curves[CURVES];
+static peer_curve peer_curves[CURVES];
+
+/* Take a walk of 4-isogenies from A = 6, and keep every curve after it. */
+static void make_curves(size_t e)
+{
+    const iso_chain step = {2, 2, NULL, 0};
+    iso_fp2 a;
+    iso_fp2_set_small(&a, 6);
+    for (size_t i = 0; i < 2 * CURVES; i++) {
+        iso_xz basis[3];
+        iso_curve_ac codomain;
+        bench_require(iso_torsion_basis_var(basis, &a), "a supersingular curve has no basis");
+        iso_x_dbl_repeat(basis, basis, e - 2, &a);
+        iso_isogeny_chain(&codomain, NULL, 0, &a, basis, &step, NULL);
+        iso_curve_coefficient(&a, &codomain);
+        curves[i % CURVES] = a;
+    }
+    for (size_t i = 0; i < CURVES; i++) {
+        to_peer(&peer_curves[i].a, &curves[i]);
+        to_peer(&peer_curves[i].c, &iso_fp2_one);
+    }
+}
+
+static void our_bases(iso_xz basis[3])
+{
+    for (size_t i = 0; i < CURVES; i++)
+        iso_torsion_basis_var(basis, &curves[i]);
+}
+
+static void peer_bases(peer_point basis[3], size_t e)
+{
+    for (size_t i = 0; i < CURVES; i++)
+        PEER(ec_curve_to_basis_2f_to_hint)(basis, &peer_curves[i], (int)e);
+}
+
+/* Both sides get the same projective triple. The peer keeps each curve's (A + 2) / 4 from its first
+ * call, so that no timed call normalises it. */
+static void compare_curves(void)
+{
+    size_t e = 0;
+    while (iso_fp_modulus[e / 8] >> e % 8 & 1)
+        e++;
+    iso_xz basis[3];
+    peer_point peer_basis[3];
+    make_curves(e);
+    peer_bases(peer_basis, e);
+    BENCH_PAIR(bench_name("basis/torsion_of_%d_curves", CURVES), our_bases(basis),
+               peer_bases(peer_basis, e));
+
+    iso_fp2 value;
+    peer_fp2 peer_value;
+    iso_torsion_basis_var(basis, curves);
+    for (size_t i = 0; i < 3; i++) {
+        to_peer(&peer_basis[i].x, &basis[i].x);
+        to_peer(&peer_basis[i].z, &basis[i].z);
+    }
+    bench_require(iso_weil_2e(&value, basis, curves, e), "our basis has no Weil pairing");
+    PEER(weil)(&peer_value, (uint32_t)e, &peer_basis[0], &peer_basis[1], &peer_basis[2],
+               peer_curves);
+    iso_fp2_conj(&value, &value); /* the peer takes the third point for P + Q */
+    require_equal(&value, &peer_value);
+    BENCH_PAIR("pairing/weil_2e", iso_weil_2e(&value, basis, curves, e),
+               PEER(weil)(&peer_value, (uint32_t)e, &peer_basis[0], &peer_basis[1], &peer_basis[2],
+                          peer_curves));
+}
+#endif
+
 void bench_peer(void)
 {
     compare_fields();
+#if PEER_CURVES
+    compare_curves();
+#endif
 }

@@ -116,9 +116,10 @@ iso_mask iso_weil_2e(iso_fp2 *r, const iso_xz triple[3], const iso_fp2 *a, size_
     iso_xz_to_x(x, triple, 2);
     set_a24(&s, a);
     iso_triple_residual(&t, &x[0], &x[1], &triple[2], a);
-    /* Any other exception makes a numerator or a denominator 0. */
-    iso_mask valid = iso_ct_from_bit(e > 0) & iso_fp2_is_zero(&t) & ~iso_fp2_is_zero(&triple[2].z) &
-                     ~iso_fp2_is_zero(&s.a24) & ~iso_fp2_equal(&s.a24, &iso_fp2_one);
+    /* An exception makes a numerator or a denominator 0, as every input with e < 2 does. Only
+     * P = Q need not, and then the two values are equal, as they should be. */
+    iso_mask valid =
+        iso_fp2_is_zero(&t) & ~iso_fp2_is_zero(&s.a24) & ~iso_fp2_equal(&s.a24, &iso_fp2_one);
     for (size_t i = 0; i < 2; i++) {
         s.x_q[0] = x[1 - i];
         start(&s, &x[i], &triple[2]);

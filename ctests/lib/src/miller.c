@@ -1,4 +1,4 @@
-/* Cai, Lin and Zhao's Miller loops. A step that meets an exception gives Z = 0, which stays.
+/* Cai, Lin and Zhao's Miller loops. A step that meets an exception makes every value vanish.
  *
  * SPDX-License-Identifier: MIT
  */
@@ -97,7 +97,7 @@ bool iso_miller_loop(iso_ratio *f, const iso_natural *n, const iso_miller_input 
     const int digit = iso_miller_start(&naf, n);
     while (naf.left > 0)
         take_step(f, &r, iso_miller_next(&naf), in);
-    if (iso_fp2_is_zero(&r.z) || !(digit ? cancels(&r, digit, &in->p) : iso_fp2_is_zero(&r.y)))
+    if (!(digit ? cancels(&r, digit, &in->p) : iso_fp2_is_zero(&r.y)))
         return false;
 
     for (size_t i = 0; i < in->count; i++) {
@@ -118,8 +118,6 @@ bool iso_miller_ternary_loop(iso_ratio *f, size_t e, const iso_miller_input *in)
     iso_modified r = begin(f, in);
     while (e-- > 0) {
         iso_tripling lines;
-        if (iso_fp2_is_zero(&r.z))
-            return false;
         iso_modified_tpl(&r, &lines, &r);
         for (size_t i = 0; i < in->count; i++) {
             iso_ratio value;

@@ -110,42 +110,51 @@ static void shift_right(iso_natural *r, const iso_natural *a, size_t shift)
     }
 }
 
+/* Hensel's division: each word of the quotient clears the lowest word that is left. */
 bool iso_natural_divide(iso_natural *r, const iso_natural *a, const iso_natural *b)
 {
-    const size_t bits = iso_natural_bits(a), b_bits = iso_natural_bits(b);
-    const size_t steps = b_bits > 0 && bits >= b_bits ? bits - b_bits + 1 : 0;
-    const size_t words = b_bits / 32 + 1; /* hold anything below 2b */
-    iso_natural quotient = {{0}}, rest;
-    shift_right(&rest, a, steps);
-    for (size_t i = steps; i-- > 0;) {
-        uint32_t reduced[ISO_NATURAL_WORDS], carry = iso_natural_bit(a, i), borrow = 0;
-        for (size_t j = 0; j < words; j++) {
-            const uint32_t doubled = rest.word[j] << 1 | carry;
-            const uint64_t difference = (uint64_t)doubled - b->word[j] - borrow;
-            carry = rest.word[j] >> 31;
-            rest.word[j] = doubled;
-            reduced[j] = (uint32_t)difference;
-            borrow = (uint32_t)(difference >> 63);
-        }
-        for (size_t j = 0; j < words && !borrow; j++)
-            rest.word[j] = reduced[j];
-        quotient.word[i / 32] |= (borrow ^ 1) << i % 32;
+    if (words_of(a) == 0 || words_of(b) == 0) {
+        const bool divides = words_of(b) > 0;
+        *r = (iso_natural){{0}};
+        return divides;
     }
-    *r = quotient;
-    return b_bits > 0 && iso_natural_is(&rest, 0);
+    iso_natural odd, rest;
+    const size_t twos = iso_natural_strip(&odd, b, 2);
+    const bool has_twos = iso_natural_strip(&rest, a, 2) >= twos;
+    shift_right(&rest, a, twos);
+    uint32_t inverse = odd.word[0]; /* right to 3 bits, and each of Newton's steps doubles that */
+    for (int i = 0; i < 4; i++)
+        inverse *= 2 - odd.word[0] * inverse;
+    *r = (iso_natural){{0}};
+    for (size_t i = 0, end = words_of(&rest), words = words_of(&odd); i + words <= end; i++) {
+        r->word[i] = rest.word[i] * inverse;
+        uint64_t owed = 0;
+        for (size_t j = i; j <= end; j++) {
+            owed += (uint64_t)r->word[i] * odd.word[j - i];
+            const uint32_t low = (uint32_t)owed;
+            owed = (owed >> 32) + (rest.word[j] < low);
+            rest.word[j] -= low;
+        }
+    }
+    return has_twos && words_of(&rest) == 0;
 }
 
 size_t iso_natural_strip(iso_natural *r, const iso_natural *a, uint32_t prime)
 {
-    size_t exponent = 0;
+    size_t exponent = 0, at_once = 1;
     if (prime == 2) {
         while (!iso_natural_bit(a, exponent))
             exponent++;
         shift_right(r, a, exponent);
         return exponent;
     }
+    uint32_t power = prime;
+    for (; power <= UINT32_MAX / prime; at_once++)
+        power *= prime;
     iso_natural quotient;
-    for (*r = *a; iso_natural_div_small(&quotient, r, prime) == 0; exponent++)
+    for (*r = *a; iso_natural_div_small(&quotient, r, power) == 0; exponent += at_once)
+        *r = quotient;
+    for (; iso_natural_div_small(&quotient, r, prime) == 0; exponent++)
         *r = quotient;
     return exponent;
 }

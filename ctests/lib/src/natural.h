@@ -44,7 +44,7 @@ void iso_natural_mul(iso_natural *r, const iso_natural *a, const iso_natural *b)
 /* Set r = floor(a / k) for k > 0, and return the remainder. */
 uint32_t iso_natural_div_small(iso_natural *r, const iso_natural *a, uint32_t k);
 
-/* Set r = floor(a / b), and return whether b > 0 divides a. */
+/* Return whether b > 0 divides a, which fits in ISO_NATURAL_BYTES. If it does, set r = a / b. */
 bool iso_natural_divide(iso_natural *r, const iso_natural *a, const iso_natural *b);
 
 /* Set r = a / prime^e for a > 0 and the largest e for which that is an integer; return e. */

@@ -12,7 +12,7 @@ typedef struct {
     bool doubled;
 } task;
 
-/* Return whether the curve is elliptic, and the order fits and is not 0. */
+/* Return whether the curve is elliptic, and the order fits. */
 static bool prepare(task *t, const iso_curve_ab *e, const uint8_t *n, size_t n_len,
                     iso_pairing_method method)
 {
@@ -21,7 +21,7 @@ static bool prepare(task *t, const iso_curve_ab *e, const uint8_t *n, size_t n_l
     iso_fp2_set_small(&four, 4);
     t->e = e;
     t->method = method;
-    if (!iso_natural_decode(&t->n, n, n_len) || iso_natural_is(&t->n, 0))
+    if (!iso_natural_decode(&t->n, n, n_len))
         return false;
     t->doubled = method == ISO_PAIRING_CUBICAL && iso_natural_bit(&t->n, 0);
     iso_natural_mul_small(&t->computed, &t->n, t->doubled ? 2 : 1);

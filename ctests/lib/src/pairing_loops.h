@@ -1,8 +1,8 @@
 /* The loops behind iso/pairing.h. All but iso_complete_loop are for points in general position.
  *
  * A fast loop sets f[i] to the Miller function f_{n,P} at q[i], for 0 < count <= ISO_SHARED and
- * n > 1. It returns false if [n]P is not O, or if it met an exception; if a line vanishes at q[i],
- * so does the numerator or the denominator of f[i]. With `conjugate` it multiplies by conjugates
+ * n > 1. That value is right, and [n]P = O, if the loop returns true and neither the numerator nor
+ * the denominator of f[i] is 0. With `conjugate` it multiplies by conjugates
  * instead of dividing, so that f[i] is right up to a factor in F_p. All take variable time.
  *
  * SPDX-License-Identifier: MIT

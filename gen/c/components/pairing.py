@@ -1,9 +1,24 @@
 """The Tate and Weil pairings, and the group in which they take their values."""
 
-from isoproof.gen.c.component import Component
+from isoproof.gen.c.component import Component, Context
+from isoproof.gen.c.text import static_array
 from isoproof.pairings import complete, cubical, curve, cyclotomic, jacobian, lines, zanon
 
 _SOURCES = ("natural", "cyclotomic", "miller", "miller_zanon", "miller_complete", "cubical")
+
+
+def _bench_inputs(context: Context) -> dict[str, str]:
+    """Return the starting curve, and the bases of its two largest torsions, for the benchmark."""
+    params, torsions = context.params, []
+    for basis in params.bases[:2]:
+        points = (f"{{{context.fp2(x)}, {context.fp2(y)}, false}}" for x, y in (basis.P, basis.Q))
+        order = basis.order.to_bytes(params.field.base.byte_length, "little")
+        members = f"{{{', '.join(map(str, order))}}}, {{{', '.join(points)}}}"
+        torsions.append(f"{{{basis.prime}, {basis.exponent}, {members}}}")
+    coefficients = static_array("iso_fp2", "coefficients", map(context.fp2, (params.A, params.B)))
+    text = f"{coefficients}\n{static_array('torsion', 'torsions', torsions)}"
+    return {"tools/bench/pairing_inputs.h": text}
+
 
 COMPONENT = Component(
     "pairing",
@@ -28,4 +43,5 @@ COMPONENT = Component(
         *(cyclotomic.gaussian_unit_square, cyclotomic.unit_square, cyclotomic.unit_cube),
         cyclotomic.lucas_step,
     ),
+    generate=_bench_inputs,
 )

@@ -190,7 +190,7 @@ def fp_ladder(context: Context) -> Iterator[Case]:
 @operation("isogeny", "l:int E:fp_curve K:fp_xz P:fp_xz -> F:fp_curve R:fp_xz")
 @_if_csidh
 def fp_isogeny(context: Context) -> Iterator[Case]:
-    """The isogeny over F_p whose kernel has a generator K of odd order l: its codomain, and P's image.
+    """The codomain and P's image, for the isogeny over F_p with a kernel ⟨K⟩ of odd order l.
 
     The codomain is the one model y² = x³ + Ax² + x that is isomorphic to the quotient over F_p.
     """
@@ -278,8 +278,8 @@ def csidh_action(context: Context) -> Iterator[Case]:
     """The image of the key A under the product of the ideals (ℓ, π − 1)^e.
 
     Each exponent is a byte in two's complement, for the odd primes ℓ of p + 1 in ascending order. A
-    positive one takes kernels on the curve, and a negative one on its twist. Reject an A that is not
-    supersingular, and another number of exponents.
+    positive one takes kernels on the curve, and a negative one on its twist. Reject an A that is
+    not supersingular, and another number of exponents.
     """
     p, primes, stream = context.p, context.params.csidh_primes, context.stream("csidh_action")
     start, count = _key(context).a, len(primes)

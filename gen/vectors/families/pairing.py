@@ -189,6 +189,7 @@ def _too_long(torsion: Torsion) -> Iterator[tuple[int, Point, Point, str]]:
             yield n // prime, p, curve.mul(prime, q), f"has order {prime}n"
     if n % 2:
         yield n, curve.add(p, (0 * curve.a, 0 * curve.a)), q, "has order 2n"
+        yield n, (0 * curve.a, 0 * curve.a), q, "is (0, 0), and n is odd"
 
 
 def _ordinary(context: Context) -> Iterator[tuple[PariPairings, int, Point, Point]]:
@@ -343,11 +344,20 @@ def weil_2e(context: Context) -> Iterator[Case]:
         pass
     yield invalid([e, a, *triple[:2], *draw.scaled(wrong)], "D is not x(P - Q)", OFF_CURVE)
     for sign in (1, -1):
-        x = draw.unit()
-        singular = Montgomery(context.field(2 * sign), x * (x + sign) ** 2)
-        point = (x, context.field(1))
+        singular, point = _singular_of_order_8(context, draw, sign)
         triple = draw.scaled(*(abscissa(singular.mul(k, point)) for k in (3, 1, 2)))
-        yield invalid([e, singular.a, *triple], f"A = {2 * sign}", SINGULAR)
+        yield invalid([3, singular.a, *triple], f"A = {2 * sign}", SINGULAR)
+
+
+def _singular_of_order_8(context: Context, draw: Draw, sign: int) -> tuple[Montgomery, Point]:
+    """Return By² = x(x ± 1)² with a point of order 8, which only a test of A tells from a good one.
+
+    Its group is that of the units z, with x = ∓((z + 1) / (z − 1))².
+    """
+    while (z := draw.unit() ** ((context.p**2 - 1) // 8)) ** 4 == 1:
+        pass
+    x = -sign * ((z + 1) / (z - 1)) ** 2
+    return Montgomery(context.field(2 * sign), x * (x + sign) ** 2), (x, context.field(1))
 
 
 @operation("pairing", "n:int f:fp2 -> t:fp2")

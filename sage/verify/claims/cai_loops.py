@@ -95,7 +95,11 @@ def claims() -> list[Claim]:
             "remark-3",
             "Remark 3",
             "A loop of length c·r with the exponent (p² − 1) / r gives τ_r(P, Q)^c.",
-            lambda: agree(exhaustive, "c = 5 and 7, r = 12 and Q of order 4, on y² = x³ + x over F_11²", _longer_loops()),
+            lambda: agree(
+                exhaustive,
+                "c = 5 and 7, r = 12 and Q of order 4, on y² = x³ + x over F_11²",
+                _longer_loops(),
+            ),
             expect=exhaustive,
         ),
     ]
@@ -135,7 +139,9 @@ def _run(e: Weierstrass, steps: Iterable[Step], p: Affine[Any], q: Affine[Any]) 
     return t, f
 
 
-def _algorithm_1(e: Weierstrass, n: int, p: Affine[Any], q: Affine[Any], vertical: bool = True) -> Any:
+def _algorithm_1(
+    e: Weierstrass, n: int, p: Affine[Any], q: Affine[Any], vertical: bool = True
+) -> Any:
     digits = naf(n)[1:]
     f = _run(e, (Step((2, digit)) for digit in digits), p, q)[1]
     left_out = sum(1 << place for place, digit in enumerate(reversed(digits)) if digit < 0)
@@ -183,13 +189,19 @@ def _conjugates(sign: int) -> Finding:
 
 
 def _self_pairings(applies: Callable[[int, int, int], bool]) -> Finding:
-    """Try each supersingular curve up to isomorphism: the twists of j = 1728 and, at 11, of j = 0."""
+    """Try each supersingular curve: the twists of j = 1728 and, for p = 11, those of j = 0."""
 
     def cases() -> Iterator[Case]:
         for p in (7, 11):
             field = Fp2(p, GAUSSIAN)
-            g = next(z for k in range(p) if (z := field.element(k, 1)).multiplicative_order() == p * p - 1)
-            twists = [(g**k, 0 * g) for k in range(4)] + [(0 * g, g**k) for k in range(6 * (p == 11))]
+            g = next(
+                z
+                for k in range(p)
+                if (z := field.element(k, 1)).multiplicative_order() == p * p - 1
+            )
+            twists = [(g**k, 0 * g) for k in range(4)] + [
+                (0 * g, g**k) for k in range(6 * (p == 11))
+            ]
             for a, b in twists:
                 model = cas.pari.ellinit([a, b], field.sage.gen())
                 points = [[x, y] for x in field.sage for y in model.ellordinate(x)]

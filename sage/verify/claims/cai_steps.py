@@ -217,7 +217,11 @@ def _entries(table: int) -> Iterator[tuple[dict[str, object], str, Cost]]:
                 yield at | {part: step.name}, figures[index], cost
         elif table == 2:
             for step, figures in tables.TABLE_2.items():
-                yield at | {"step": step.name}, figures[index], tables.table_2_cost(step, coordinates)
+                yield (
+                    at | {"step": step.name},
+                    figures[index],
+                    tables.table_2_cost(step, coordinates),
+                )
         else:
             for step, figures in tables.TABLE_3.items():
                 cost = products(step_cost(step, coordinates, 2))

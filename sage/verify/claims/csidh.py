@@ -35,7 +35,9 @@ def claims() -> list[Claim]:
     return [*_paper_claims(), *_own_claims()]
 
 
-def _exhaustive(what: str, cases: Callable[..., Iterator[Case]], *options: Any) -> Callable[[], Finding]:
+def _exhaustive(
+    what: str, cases: Callable[..., Iterator[Case]], *options: Any
+) -> Callable[[], Finding]:
     return lambda: agree(Verdict.EXHAUSTIVE, what, cases(*options))
 
 
@@ -274,7 +276,9 @@ def _speed_up() -> Finding:
     ours = counted.in_m(counted.csidh_cost(params, keys, counted.one_pairing_attempt, spare=1), 2)
     saved = 100 - 100 * ours / baseline
     retries = 100 * counted.retry_probability(Setting(params, spare=1))
-    figures = f"{float(ours):.0f}m against {float(baseline):.0f}m, which is {float(saved):.1f}% less"
+    figures = (
+        f"{float(ours):.0f}m against {float(baseline):.0f}m, which is {float(saved):.1f}% less"
+    )
     cases: list[Case] = [
         ({"counted": figures}, abs(saved - Fraction("15.3")) <= 1, True),
         ({}, "2.45", f"{float(retries):.2f}"),

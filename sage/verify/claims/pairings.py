@@ -1,4 +1,4 @@
-"""The formulas and loops of the pairings: Miller steps, cubical ladders, and the group of norm 1."""
+"""The pairings' formulas and loops: Miller steps, cubical ladders, and the group of norm 1."""
 
 import functools
 from collections.abc import Callable, Iterator
@@ -181,7 +181,7 @@ def _cubical_claims() -> Iterator[Claim]:
     yield _claim(
         "cubical/normalisation",
         cubical.ROBERT,
-        "Either start makes κ symmetric in P and Q, and B·κ a square; the last value is F_m·v_T(Q).",
+        "Either start makes κ symmetric in P and Q, and B·κ a square. The end is F_m·v_T(Q).",
         lambda: on_montgomery(_cubical_normalisation, 2, "z zT zS"),
         *(cubical.cubical_start, cubical.cubical_value, models.x_difference),
     )

@@ -49,8 +49,10 @@ def claims() -> list[Claim]:
             "dropped-factors",
             "Appendix B",
             "By the steps' identities the Miller function at (X : Y : Z) is ±f·Z throughout. The "
-            "last step cancels that Z: it gives f²·h for order 2, and −f³(M·h + d) / 2Y for order 3.",
-            lambda: all_of([generically(_last_binary, order=2), generically(_last_ternary, order=3)]),
+            "last step cancels Z: it is f²·h for order 2, and −f³(M·h + d) / 2Y for order 3.",
+            lambda: all_of(
+                [generically(_last_binary, order=2), generically(_last_ternary, order=3)]
+            ),
             zanon.zanon_last_tpl_value,
         ),
         fails(
@@ -77,7 +79,11 @@ def claims() -> list[Claim]:
             "algorithms",
             "Algorithms 5.1, 5.2, A.1 and A.2",
             "The loops give τ(P, Q) itself. Where a line vanishes, the complete loop does.",
-            lambda: agree(exhaustive, "all points of order 4 and 3, and all Q, on y² = x³ + x over F_11²", _loops()),
+            lambda: agree(
+                exhaustive,
+                "all points of order 4 and 3, and all Q, on y² = x³ + x over F_11²",
+                _loops(),
+            ),
             expect=exhaustive,
         ),
         fails(
@@ -97,14 +103,16 @@ def claims() -> list[Claim]:
             "entangled/loop",
             "Section 5.1.1",
             "With these products, Algorithm A.1 gives both pairings.",
-            lambda: agree(exhaustive, "every r and P on y² = x³ + 6x² + x over F_7²", _entangled_loops()),
+            lambda: agree(
+                exhaustive, "every r and P on y² = x³ + 6x² + x over F_7²", _entangled_loops()
+            ),
             expect=exhaustive,
         ),
         holds(
             "counts-1",
             "Section 5.1 and Table 1",
-            "A binary step costs 40m + 102a for one pairing, 57m + 136a for two, and 55m for two on "
-            "an entangled basis.",
+            "A binary step costs 40m + 102a for one pairing, 57m + 136a for two, and 55m for two "
+            "on an entangled basis.",
             lambda: counts_agree(
                 [
                     ({"pairings": 1}, "40m + 102a_p", zanon_step_cost(2, 1)),
@@ -217,7 +225,11 @@ def _entangled_loops() -> Iterator[Case]:
             basis = (x, y), (t**2 * x, t * y)
             for p in curve.torsion(8):
                 expected = [curve.oracle.tate(8, p, q) for q in basis]
-                yield curve.shown(8, p, basis[0]), tate_entangled(curve.curve, 3, p, basis[0], r), expected
+                yield (
+                    curve.shown(8, p, basis[0]),
+                    tate_entangled(curve.curve, 3, p, basis[0], r),
+                    expected,
+                )
 
 
 def _ternary_counts(*stated: str) -> Finding:

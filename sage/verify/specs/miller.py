@@ -132,7 +132,12 @@ class MillerSpec(Spec):
             named |= {"P": p, f"({self._target})": curve.add(last, p)}
             if last:
                 marks[f"{name} = {'−' * (self.step.addend < 0)}P"] = p[0] - last[0], p[1] - last[1]
-        return marks | {f"Q = ±{name}": v["xQ"] - at[0] for name, at in named.items() if at}
+        elif self.step is not Step.DBL:
+            named[self._target] = curve.miller_step(r, self.step.power).point
+        for name, at in () if self.twisted else named.items():
+            for sign, word in ((1, ""), (-1, "−")) if at else ():
+                marks[f"Q = {word}{name}"] = v["xQ"] - at[0], v["yQ"] - sign * at[1]
+        return marks
 
     def special(self) -> Mapping[str, Spec]:
         if self.last:

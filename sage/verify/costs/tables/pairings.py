@@ -131,9 +131,7 @@ def tables() -> list[CostTable]:
                 f"One step of the Miller loop of order {prime}^e, in F_p",
                 f"{ZANON}, Table {prime - 1}",
                 functools.partial(_zanon, prime),
-                (
-                    "The ratio is to the published cost of Costello et al., with s = 0.8m and no sums.",
-                ),
+                ("The ratio is to Costello et al.'s published cost, with s = 0.8m and no sums.",),
             )
             for prime in (2, 3)
         ),

@@ -1,0 +1,75 @@
+"""The C pairings, through the adapter, which runs every method on each request."""
+
+import pytest
+
+from isoproof.ctests.conformance.run import run_vectors
+from isoproof.gen.vectors.generate import vector_files
+from isoproof.params.generate import make_parameters
+from isoproof.verify.claims._miller import toy
+
+slow = pytest.mark.slow
+
+
+def words(field, *values):
+    """Return elements of F_p² and points as the protocol writes them."""
+
+    def text(value):
+        if isinstance(value, tuple):
+            return words(field, *value)
+        return "O" if value is None else "{:x} {:x}".format(*field.coordinates(value))
+
+    return " ".join(map(text, values))
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        (7, (0, 0)),
+        (7, (0, 0), (2, 1)),
+        (7, (1, 1)),
+        pytest.param((11, (0, 0)), marks=slow),
+        pytest.param((11, (0, 0), (1, 1)), marks=slow),
+        pytest.param((11, (3, 1)), marks=slow),
+        pytest.param((17, (3, 0), None, 7), marks=slow),
+    ],
+)
+def test_all_requests_on_a_toy_curve(arguments, library, ask):
+    """Every P is tried, also those that n does not kill."""
+    curve = toy(*arguments)
+    field, oracle = curve.curve.field, curve.oracle
+    text = {point: words(field, point) for point in curve.orders}
+    head, expected = words(field, curve.curve.A, curve.curve.B), {}
+    for n in curve.tate_orders():
+        for p, order in curve.orders.items():
+            for q in list(curve.orders)[: 6 if n % order else None]:
+                request = f"{n:x} {head} {text[p]} {text[q]}"
+                values = {"tate": n % order == 0 and oracle.tate(n, p, q)}
+                values["weil"] = n % order == n % curve.orders[q] == 0 and oracle.weil(n, p, q)
+                for name, value in values.items():
+                    expected[f"{name} {request}"] = (
+                        f"ok {words(field, value)}" if value else "reject"
+                    )
+    folder = library(field.p, field.extension.name, only=("pairing",))
+    assert dict(zip(expected, ask(folder, *expected), strict=True)) == expected
+
+
+@pytest.mark.parametrize(
+    "prime",
+    [
+        *("2^4*3^3-1", "2^4*3^3+1", "p434", "p441+"),
+        *(pytest.param(name, marks=slow) for name in ("p751", "sqisign3-i", "csidh-512")),
+    ],
+)
+def test_the_vectors_pass(prime, library, tmp_path):
+    (tmp_path / "schemas").mkdir()
+    for name, text in vector_files(make_parameters(prime), only=["pairing"]).items():
+        (tmp_path / name).write_text(text)
+    only = () if prime[:2] in ("2^", "p4") else ("pairing",)
+    report = run_vectors(tmp_path, [str(library(prime, only=only) / "adapter")])
+    assert report.ok and report.passed > 100 and not report.skipped, report.text()
+
+
+def test_an_order_too_long_for_the_library_is_rejected(library, ask):
+    curve = "6 0 1 0 O O"
+    answers = ask(library("2^4*3^3-1"), f"weil ffffffff {curve}", f"weil 100000000 {curve}")
+    assert answers == ["ok 1 0", "reject"]
