@@ -85,6 +85,7 @@ def test_quantiles_ratios_and_totals():
     assert timings.rows["kem/total"] == ("kem/total", 14, None, 10, (1.4, 1.4, 1.4))
 
 
+@pytest.mark.slow
 def test_an_experiment_with_its_plot(isoproof, tmp_path):
     plot = tmp_path / "odd.svg"
     done = isoproof("bench", TOY, "--experiment", "odd-isogenies", "--plot", plot, *QUICK)
@@ -124,7 +125,7 @@ def test_the_model_beside_sage(isoproof):
         (["--seconds", "0"], "--seconds"),
         (["--seconds", "nan"], "--seconds"),
         (["--only", "-x"], "no operation"),
-        (["7", "--only", "nothing/"], "no operation"),
+        pytest.param(["7", "--only", "nothing/"], "no operation", marks=pytest.mark.slow),
     ],
 )
 def test_bad_arguments(isoproof, tmp_path, arguments, cause):
