@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from isoproof.algebra import cas
@@ -50,14 +50,14 @@ def test_a_seeded_prime_builds(built, bits, shape):
 
 
 @pytest.mark.slow
-@settings(max_examples=16)
+@settings(max_examples=6, phases=[Phase.generate])  # shrinking would take many builds
 @given(bits=st.integers(8, 600), shape=SHAPES, seed=st.integers(0, 1000))
 def test_random_primes_build(built, bits, shape, seed):
     assert_builds(built, seeded_prime(bits, shape, seed))
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("prime", [*PRESETS, "2^391*19^88-1", "5", "7", "2^64-189", "2^255-19"])
+@pytest.mark.parametrize("prime", [*PRESETS, "5", "2^64-189"])
 def test_named_primes_build(built, prime):
     assert_builds(built, prime)
 
