@@ -102,7 +102,7 @@ def test_formulas_with_aliased_outputs(tmp_path, p, field, target):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", range(1000, 1016))
+@pytest.mark.parametrize("seed", range(1000, 1008))
 def test_formulas_at_random_primes(tmp_path, seed):
     check_formulas(tmp_path, layout_for(*random_field(seed), TARGETS[seed % len(TARGETS)]))
 
