@@ -129,7 +129,8 @@ class X86(Machine):
         return f"mov {register}, {memory}"
 
     def framed(self, body: list[str], saved: Sequence[str], slots: int) -> list[str]:
-        enter, leave = [], []
+        enter: list[str] = []
+        leave: list[str] = []
         for register in saved:
             enter += [
                 f"push {register}",
