@@ -12,7 +12,7 @@ from isoproof.oracles.group_law import Point
 from isoproof.params.bases import Group
 from isoproof.params.parameter_set import ParameterSet
 
-Pair = tuple[XY[Element], XY[Element]]
+Basis = tuple[XY[Element], XY[Element]]
 
 # The sign of [2]Q in compressed SIKE, by the exponent of 2. No rule gives it: it is read off the
 # constants of Microsoft's PQCrypto-SIDH. For other primes either sign will do.
@@ -24,7 +24,7 @@ def has_sike_setting(params: ParameterSet) -> bool:
     return params.field.extension.name == "OEF_x2+1" and params.sign == 1 and params.A == 6
 
 
-def ternary_basis(params: ParameterSet, exponent: int) -> Pair | None:
+def ternary_basis(params: ParameterSet, exponent: int) -> Basis | None:
     """Return P over F_p and Q = ψ(P) = (−x, iy), a basis of the 3-power torsion of y² = x³ + x."""
     field = params.field
     group = Group(field, field(0), field(1), 1)
@@ -34,7 +34,7 @@ def ternary_basis(params: ParameterSet, exponent: int) -> Pair | None:
     return None
 
 
-def binary_basis(params: ParameterSet, exponent: int) -> Pair | None:
+def binary_basis(params: ParameterSet, exponent: int) -> Basis | None:
     """Return a basis of the 2-power torsion of y² = x³ + 6x² + x, with Q above (0, 0).
 
     [2]Q is defined over F_p, and [2]P has its abscissa in F_p and its ordinate in i·F_p.

@@ -11,7 +11,7 @@
  * raise_once:   raise to the prime
  * remove_digit: multiply by the entry of a digit other than 0
  * trace_of:     what a root shares with its inverse, if digits are signed
- * digit_of:     the digit of a leaf that has the trace of the entry for d */
+ * digit_of:     the digit of a leaf, if the entry for d gives it, and else 0 */
 #if ISO_ROOTS_ARE_UNITARY
 
 static bool enter(iso_root *r, const iso_fp2 *z)
@@ -50,7 +50,11 @@ static void trace_of(iso_fp *trace, const iso_root *x)
 
 static int32_t digit_of(const iso_root *leaf, int32_t d, const iso_log_table *table)
 {
-    return iso_fp2_equal(leaf, &table->leaves[d - 1]) ? -d : d;
+    iso_root inverse;
+    iso_fp2_conj(&inverse, leaf);
+    if (iso_fp2_equal(leaf, &table->leaves[d - 1]))
+        return -d;
+    return iso_fp2_equal(&inverse, &table->leaves[d - 1]) ? d : 0;
 }
 
 #else
@@ -89,8 +93,7 @@ static void trace_of(iso_fp *trace, const iso_root *x)
 
 static int32_t digit_of(const iso_root *leaf, int32_t d, const iso_log_table *table)
 {
-    (void)leaf;
-    return (int32_t)table->radix - d;
+    return iso_fp_equal(leaf, &table->leaves[d - 1]) ? (int32_t)table->radix - d : 0;
 }
 
 #endif
@@ -100,17 +103,17 @@ static bool find_digit(int16_t *digit, const iso_root *leaf, int32_t step,
                        const iso_log_table *table)
 {
     iso_fp trace;
+    uint8_t bytes[ISO_FP_BYTES + 1] = {0};
     *digit = 0;
     if (is_one(leaf))
         return true;
     trace_of(&trace, leaf);
-    for (int32_t d = step; (size_t)d <= table->row_length; d += step) {
-        if (iso_fp_equal(&trace, &table->leaf_traces[d - 1])) {
+    iso_fp_encode(bytes, &trace);
+    const uint16_t tag = (uint16_t)(bytes[0] | bytes[1] << 8);
+    for (int32_t d = step; (size_t)d <= table->row_length && *digit == 0; d += step)
+        if (table->leaf_tags[d - 1] == tag)
             *digit = (int16_t)(digit_of(leaf, d, table) / step);
-            return true;
-        }
-    }
-    return false;
+    return *digit != 0;
 }
 
 bool iso_logarithm_var(iso_scalar *r, const iso_fp2 *z, const iso_log_table *table)

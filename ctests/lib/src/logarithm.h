@@ -29,7 +29,7 @@ typedef struct {
     const iso_root *rows;       /* at the places of the digits from the second on */
     const iso_root *first_rows; /* for the first digit: one row for each value then held back */
     const iso_root *leaves;     /* at the place e - width */
-    const iso_fp *leaf_traces;  /* their traces, or in F_p the entries themselves */
+    const uint16_t *leaf_tags;  /* the lowest bits of their traces, or in F_p of themselves */
 } iso_log_table;
 
 /* Set r to the logarithm of any z, or return false if there is none.

@@ -88,14 +88,16 @@ def _logarithms(context: Context, log: Logarithm) -> tuple[list[str], str]:
     """Return the static tables, and the initialiser of an `iso_log_table`."""
     field, unitary = context.params.field, context.params.sign == 1
 
-    def in_fp(z: Element) -> str:
-        return context.layout.fp(int(field.sage(z).polynomial()[0]))
+    def residue(z: Element) -> int:
+        return int(field.sage(z).polynomial()[0])
+
+    def root(z: Element) -> str:
+        return context.fp2(z) if unitary else context.layout.fp(residue(z))
 
     count, width, first_width = log.strategy.length, log.window, log.places[1]
     leaves = log.row(log.exponent - width, width)
     first_rows = [log.row(log.place(end, 0), first_width) for end in next(log.held_ends())]
     rows = [log.row(place, width) for place in log.places[1:-1]] or [leaves]
-    root = context.fp2 if unitary else in_fp
     split = [log.strategy.split.get(height, 0) for height in range(count + 1)]
     tables = [
         static_array("uint16_t", "split", split),
@@ -104,14 +106,13 @@ def _logarithms(context: Context, log: Logarithm) -> tuple[list[str], str]:
     if first_rows:
         firsts = (root(z) for row in first_rows for z in row)
         tables.append(static_array("iso_root", "first_rows", firsts))
+    tags = (residue(z + 1 / z if unitary else z) & 0xFFFF for z in leaves)
+    tables.append(static_array("uint16_t", "tags", tags))
     last_row = f"rows + {(len(rows) - 1) * len(leaves)}"
-    if unitary:
-        tables.append(static_array("iso_fp", "traces", (in_fp(z + 1 / z) for z in leaves)))
     members = [
         f"&iso_{NAMES[log.prime]}_torsion.modulus",
         *(count, width, log.prime**width, log.prime**first_width, "split"),
         *(len(leaves), len(first_rows[0]) if first_rows else 0),
-        *("rows", "first_rows" if first_rows else "NULL", last_row),
-        "traces" if unitary else last_row,
+        *("rows", "first_rows" if first_rows else "NULL", last_row, "tags"),
     ]
     return tables, braces(members)

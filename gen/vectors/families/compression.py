@@ -18,8 +18,8 @@ from isoproof.gen.vectors.families.bases import (
     unusable_curves,
 )
 from isoproof.gen.vectors.families.encoding import NON_CANONICAL, wrong_lengths
-from isoproof.gen.vectors.families.isogeny import ABOVE_ORIGIN
-from isoproof.gen.vectors.families.sidh import DEPENDENT, WRONG_ORDER, bad_keys
+from isoproof.gen.vectors.families.isogeny import ABOVE_ORIGIN, WRONG_ORDER
+from isoproof.gen.vectors.families.sidh import DEPENDENT, bad_keys
 from isoproof.gen.vectors.families.sidh import public_key as twisted_key
 from isoproof.gen.vectors.family import (
     RANDOM,

@@ -13,7 +13,7 @@ from isoproof.gen.vectors.families._textbook import Curve, Key, Named, Parts
 from isoproof.gen.vectors.families.bases import END_OF_TABLE
 from isoproof.gen.vectors.families.compression import beyond_table, damaged, on_ordinary_curve
 from isoproof.gen.vectors.families.encoding import wrong_lengths
-from isoproof.gen.vectors.families.sidh import WRONG_ORDER
+from isoproof.gen.vectors.families.isogeny import WRONG_ORDER
 from isoproof.gen.vectors.families.sike import IMPLICIT_REJECTION
 from isoproof.gen.vectors.families.xonly import SCALAR
 from isoproof.gen.vectors.family import (

@@ -173,7 +173,8 @@ def _counted_ratios(runs: int) -> Finding:
     for name, (baseline, published) in RATIOS.items():
         gain = means[baseline] / means[name]
         notes.append(
-            f"{baseline} / {name}: {gain.value:.2f} ± {gain.error:.2f}, published {published}"
+            f"{baseline} / {name}: {gain.value:.2f} ± {gain.error:.2f}"
+            + (f", published {published}" if published else "")
         )
         if published and baseline == "plain":
             cases.append(({"ratio": notes[-1]}, abs(gain.value - published) < 3 * gain.error, True))

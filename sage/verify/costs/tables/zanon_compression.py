@@ -1,6 +1,7 @@
 """Zanon et al.'s costs of bases and logarithms, and those of the formulas for dual isogenies."""
 
 from collections.abc import Iterator
+from fractions import Fraction
 from typing import Any
 
 from isoproof.algebra.counting import Cost
@@ -34,6 +35,8 @@ TABLE_3 = {
     (3, 239, 3): "2638.1",
     (3, 239, 6): "1739.8",
 }
+# With one entry a row and w = 3, a right edge also raises that entry to the digit.
+_SINGLE_EDGES = Fraction(24, 5), Fraction(47, 8)
 AS_PRINTED: dict[str, Any] = {"table": Table.FULL, "short_first": False}
 
 
@@ -59,9 +62,9 @@ def _logarithms(_: Settings) -> Iterator[Row]:
     variants: list[tuple[int, int, int, str, dict[str, Any], str | None]]
     variants = [(*key, "full", AS_PRINTED, published) for key, published in TABLE_3.items()]
     variants += [
-        (2, 372, 3, "single array", {"table": Table.SINGLE}, "4453.9"),
-        (2, 372, 6, "signed", {}, None),
-        (2, 372, 6, "signed, torus", {"form": Torus, "costs": (12, 2)}, None),
+        (2, 372, 3, "single array", {"table": Table.SINGLE, "costs": _SINGLE_EDGES}, "4453.9"),
+        (2, 372, 3, "signed", {}, None),
+        (2, 372, 3, "signed, torus", {"form": Torus, "costs": (6, Fraction(7, 4))}, None),
         (3, 239, 6, "signed, short digit first", {}, None),
     ]
     for prime, exponent, window, table, options, published in variants:
