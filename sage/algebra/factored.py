@@ -11,6 +11,7 @@ from isoproof.support.errors import TimeLimitError
 # Bounds on a product that must be multiplied out: its degree, and the pairs of terms in one step.
 MAX_DEGREE = 2000
 MAX_WORK = 40_000_000
+MAX_BITS = 1 << 18  # of a constant factor
 
 
 class Products:
@@ -44,6 +45,8 @@ class Factored:
     __slots__ = ("field", "powers", "unit")
 
     def __init__(self, field: Products, unit: Any, powers: Mapping[Polynomial, int]) -> None:
+        if unit.height().nbits() > MAX_BITS:
+            raise TimeLimitError(f"a constant factor has more than {MAX_BITS:,} bits")
         self.field, self.unit = field, unit
         self.powers = {factor: e for factor, e in powers.items() if e and unit}
 

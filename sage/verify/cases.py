@@ -110,12 +110,17 @@ class Trial:
         """Return whether a formula fails at a large point. None is exceptional but by chance."""
         return any(self.failures(spec, run, self.large))
 
+    def _reach(self, spec: Spec, run: Runner) -> int:
+        """Return how many results are right before one is not."""
+        failure = next(self.failures(spec, run, self.large), None)
+        return spec.results.index(failure.result) if failure else len(spec.results)
+
     def counterexample(self, run: Runner) -> Failure | None:
         """Return a small point at which the formula meets no variant of the SPEC.
 
         Zeros or a division by zero count only if they are all that the large points give.
         """
-        first, *others = self.domain.spec.variants()
+        first, *others = sorted(self.domain.spec.variants(), key=lambda v: -self._reach(v, run))
         large = list(self.failures(first, run, self.large))
         faults = {failure.fault if failure else Fault.WRONG for failure in large}
         faults = {Fault.WRONG} if Fault.WRONG in faults else faults

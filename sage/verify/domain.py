@@ -6,12 +6,15 @@ from typing import Any
 from isoproof.algebra import cas
 from isoproof.algebra.factored import Products
 from isoproof.algebra.program import Program
+from isoproof.algebra.ring import Op
 from isoproof.algebra.symbolic import Polynomial, Symbolic, Symbols, content, factors
 from isoproof.algebra.variety import Variety, components, sample, value_at
 from isoproof.support.errors import InputError
 from isoproof.support.seeded import Stream
 from isoproof.verify.spec import Spec, conjugate_name
 from isoproof.verify.subject import SCALE, Subject
+
+_MAX_DEGREE = 64  # of an assumption, which is multiplied out
 
 
 class NoInputsError(InputError):
@@ -108,6 +111,8 @@ class Domain:
         return tuple(self.symbols(value).numerator for value in group)
 
     def _assume(self, text: str, program: Program) -> None:
+        if _degree_bound(program) > _MAX_DEGREE:
+            raise InputError(f"the assumption {text} may have a degree above {_MAX_DEGREE}")
         contradiction = NoInputsError(f"no valid input of {self.spec.name} has {text}")
         try:
             self.symbols.divisors.clear()
@@ -212,6 +217,20 @@ class Domain:
         self.components = list(filter(self.admits, kept))
         if not self.components:
             raise NoInputsError(f"`require {text}` leaves no valid input of {self.spec.name}")
+
+
+def _degree_bound(program: Program) -> int:
+    """Return a bound on the degree of the numerators and denominators that a program meets."""
+    degrees = [(1, 0)] * len(program.inputs)
+    for op, args, _, _ in program.steps:
+        above, below = ([degrees[arg][side] for arg in args] for side in (0, 1))
+        if op in (Op.ADD, Op.SUB):
+            degrees.append((max(above[0] + below[1], above[1] + below[0]), sum(below)))
+        else:  # a constant counts as of degree 1, since its powers grow too
+            times = 2 if op is Op.SQR else 1
+            pair = times * sum(above) or 1, times * sum(below)
+            degrees.append(pair[::-1] if op is Op.INV else pair)
+    return max(map(max, degrees))
 
 
 def _horner(polynomial: Polynomial, variable: Polynomial, value: Symbolic) -> Symbolic:

@@ -27,7 +27,7 @@ class Exceptions:
         self._units = domain.units()
         divisors = self._irreducible(proof.divisors)
         self.primes = self._vertical(1, divisors)
-        self._say("it divides by zero", [(divisor,) for divisor in divisors])
+        self._say("it divides by zero", [s for divisor in divisors for s in self._zeros(divisor)])
         for result, coordinates in proof.outputs:
             if result.weights:
                 # On a curve, the two lightest coordinates vanish only with the others.
@@ -47,29 +47,47 @@ class Exceptions:
         return prime_factors(cas.prod((content(norm).numerator() for norm in norms), unit))
 
     def _common_zeros(self, values: Sequence[Factored]) -> list[tuple[Polynomial, ...]]:
-        """Return systems of equations that hold every component on which two values vanish.
-
-        Where the equations' leading coefficients do not vanish, the inputs are a finite cover of
-        the free variables, so such a component lies over a common factor of the two norms.
-        """
+        """Return systems of equations that hold every component on which two values vanish."""
         values = [value for value in values if value]
         groups = [self._irreducible(value.above) for value in values]
         units = (value.unit.numerator() for value in values)
         self.primes |= set.intersection(*map(self._vertical, units, groups))
-        systems = [(factor,) for factor in groups[0] if factor in groups[-1]]
-        left, right = ([f for f in groups[i] if (f,) not in systems] for i in (0, -1))
+        common = [factor for factor in groups[0] if factor in groups[-1]]
+        left, right = ([factor for factor in groups[i] if factor not in common] for i in (0, -1))
+        systems = [system for factor in common for system in self._zeros(factor)]
+        return systems + [s for pair in itertools.product(left, right) for s in self._over(pair)]
+
+    def _zeros(self, factor: Polynomial) -> list[tuple[Polynomial, ...]]:
+        """Return systems for the zeros of one polynomial; on a modular curve, small ones."""
+        if len(self.component.equations) == 1 and not self._is_free(factor):
+            return self._over([factor])
+        return [(factor,)]
+
+    def _over(self, polynomials: Sequence[Polynomial]) -> list[tuple[Polynomial, ...]]:
+        """Return a system for each hypersurface over which some polynomials may all vanish.
+
+        Where the equations' leading coefficients do not vanish, the inputs are a finite cover of
+        the free variables, so a component lies over a common factor of the norms.
+        """
+        ordered = sorted(polynomials, key=_size)
+        norms = [self.component.norm(polynomial) for polynomial in ordered]
+        if not all(norms):  # the equations have other solutions, on which a polynomial is 0
+            return [tuple(ordered)]
+        shared = [f for f in self._irreducible(norms[:1]) if exact_quotient(norms[-1], f)]
         leads = self._irreducible(self.component.leads())
-        for pair in itertools.product(left, right):
-            norms = sorted(map(self.component.norm, pair), key=_size)
-            if not all(norms):  # the equations have other solutions, on which a factor is 0
-                systems.append(pair)
-                continue
-            shared = [f for f in self._irreducible(norms[:1]) if exact_quotient(norms[1], f)]
-            systems += [(f, *sorted(pair, key=_size)) for f in dict.fromkeys(leads + shared)]
-        return systems
+        return [(hypersurface, *ordered) for hypersurface in dict.fromkeys(leads + shared)]
+
+    def _is_free(self, polynomial: Polynomial) -> bool:
+        """Return whether a polynomial has a variable that the equations leave free."""
+        return bool(set(polynomial.variables()).difference(*(f.variables() for f in self.component.basis)))
 
     def _places(self, system: Sequence[Polynomial]) -> Iterator[str]:
         """Yield in words the valid components of codimension 1 that solve a system."""
+        if len(system) == 1 and self._is_free(system[0]):  # it has valid zeros; no need to saturate
+            marks = self._landmarks.items()
+            named = (w for w, zeros in marks if all(exact_quotient(f, system[0]) for f in zeros))
+            yield next(named, None) or self._equation(system[0])
+            return
         locus = Locus(self.component)
         for polynomial in system:
             locus = locus and locus.within(polynomial)

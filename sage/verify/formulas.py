@@ -2,8 +2,11 @@
 
 import dataclasses
 import inspect
-import multiprocessing
+import itertools
+import pickle
+import tempfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
@@ -101,14 +104,23 @@ def judge(
     """
     if (spec is None) == (equals is None):
         raise InputError("give either a SPEC (--as) or a formula to compare with (--equals)")
-    reader = _Reader(formula, _texts(bind), _texts(assume), _texts(op), tuple(functions), output)
-    if equals is not None:
-        subject, target = reader.beside(read_text(*_text_of(equals, "the other text")))
-    else:
-        target = spec if isinstance(spec, Spec) else target_named(str(spec))
-        subject = reader.subject(target)
-    finding = _last(findings(subject, target), timeout)
-    return Judgement(reader.name, target.name, finding, subject.body)
+    seconds = None if timeout is None else float(timeout)
+
+    def stages() -> Iterator[Judgement]:
+        reader = _Reader(formula, _texts(bind), _texts(assume), _texts(op), functions, output)
+        if equals is not None:
+            subject, target = reader.beside(read_text(*_text_of(equals, "the other text")))
+        else:
+            target = spec if isinstance(spec, Spec) else target_named(str(spec))
+            subject = reader.subject(target)
+        late = Finding(Verdict.UNDECIDED, f"neither proved nor refuted within {seconds or 0:g} s")
+        for finding in itertools.chain([late], findings(subject, target)):
+            yield Judgement(reader.name, target.name, finding, subject.body)
+
+    if seconds is not None:
+        return _last_in_time(stages(), seconds)
+    *_, judgement = stages()
+    return judgement
 
 
 def meets(formula: Written, spec: str | Spec, **options: Any) -> Finding:
@@ -127,27 +139,26 @@ def target_named(name: str) -> Spec:
     return comparison.like_builtin(formula)
 
 
-def _last(found: Iterator[Finding], timeout: float | None) -> Finding:
-    """Return the last finding, or the last that there was time for."""
-    if timeout is None:
-        *_, finding = found
-        return finding
+def _last_in_time(stages: Iterator[Judgement], seconds: float) -> Judgement:
+    """Return the last stage that a child process reaches before it is killed."""
     cas.load()
-    receiver, sender = multiprocessing.Pipe(duplex=False)
+    with tempfile.TemporaryFile() as reached:
 
-    def work() -> Finding:
-        finding = next(found)
-        if len(repr(finding)) < 4096:  # it fits the pipe, which nobody reads yet
-            sender.send(finding)
-        *_, finding = finding, *found
-        return finding
+        def work() -> None:
+            for stage in stages:
+                reached.write(pickle.dumps(stage))
+                reached.flush()
 
-    with receiver, sender:
-        try:
-            return run_limited(work, timeout)
-        except TimeLimitError as error:
-            late = Finding(Verdict.UNDECIDED, f"neither proved nor refuted: {error}")
-            return receiver.recv() if receiver.poll() else late
+        with suppress(TimeLimitError):
+            run_limited(work, seconds)
+        reached.seek(0)
+        last: Judgement | None = None
+        with suppress(EOFError, pickle.UnpicklingError):
+            while True:
+                last = pickle.load(reached)
+    if last is None:
+        raise TimeLimitError(f"the formula could not be read within {seconds:g} s")
+    return last
 
 
 def _texts(equations: Equations) -> list[str]:

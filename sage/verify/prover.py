@@ -14,7 +14,7 @@ from isoproof.verify.proof import Proof, prove
 from isoproof.verify.spec import Spec
 from isoproof.verify.subject import Subject
 
-_UNFINISHED = "not all found in time: the formula is right wherever it has a value"
+_UNFINISHED = "not determined within the limits; the identity holds for generic inputs"
 # Longer programs are not tried under some two hundred other conventions.
 _MAX_STEPS_FOR_HINTS = 2000
 
@@ -28,7 +28,7 @@ def findings(subject: Subject, spec: Spec, hints: bool = True) -> Iterator[Findi
         required, special = ([main], cases) if main else (list(cases.values()), {})
         held = [case.decide(case.spec.variants(), subject.program.run) for case in required]
     except TimeLimitError as error:
-        yield Finding(Verdict.UNDECIDED, f"right at the points tried, but {error}")
+        yield Finding(Verdict.UNDECIDED, f"not refuted at any point tried, and {error}")
         return
     for case, outcome in zip(required, held, strict=True):
         if outcome is None:
@@ -40,10 +40,13 @@ def findings(subject: Subject, spec: Spec, hints: bool = True) -> Iterator[Findi
     finding = _proved(subject, proved)
     yield replace(finding, exceptional=(_UNFINISHED,))
     sentences, primes = [], set(finding.characteristics)
-    for case, _, proofs in proved:
-        sentences += case.exceptions(proofs, primes)
-    for words, case in special.items():
-        sentences += case.as_exception(words, primes)
+    try:
+        for case, _, proofs in proved:
+            sentences += case.exceptions(proofs, primes)
+        for words, case in special.items():
+            sentences += case.as_exception(words, primes)
+    except OverflowError:  # of Singular's exponents
+        return
     yield replace(
         finding, characteristics=tuple(sorted(primes)), exceptional=tuple(dict.fromkeys(sentences))
     )

@@ -143,9 +143,15 @@ class _Linker:
             raise place.error(f"{name.partition('#')[0]} is read before it has a value")
         standard = self._standard(name)
         if standard is None:
-            inputs = ", ".join(self.spec.inputs)
-            raise place.error(f"undefined name {name}; the inputs of {self.spec.name} are {inputs}")
+            raise place.error(f"undefined name {name}; {self._advice(name)}")
         return standard
+
+    def _advice(self, name: str) -> str:
+        known = {*self.inputs, *self.definitions, *self.meant}
+        for cut in range(1, min(len(name), 40)):
+            if name[:cut] in known and name[cut:] in known:
+                return f"write a product as {name[:cut]}*{name[cut:]}"
+        return f"the inputs of {self.spec.name} are {', '.join(self.inputs)} (see --bind)"
 
     def _bound_name(self, item: Item) -> Operand:
         """In a binding, the SPEC's own names come first, so that two can be exchanged."""

@@ -59,10 +59,11 @@ class Dialect:
 
 
 class _Storage(NamedTuple):
-    """Field elements under a name; with an `offset`, the array from that element on."""
+    """Field elements under a name, or an element of that array; `pointer` if it is an address."""
 
     path: str
     offset: int | None = None
+    pointer: bool = False
 
     @property
     def name(self) -> str:
@@ -213,7 +214,7 @@ class _Machine:
         next((s for s in self.scope.maps if variable in s), self.scope.maps[-1])[variable] = number
 
     def _call(self, name: Any, arguments: Sequence[Any]) -> None:
-        operation = self.dialect.operations.get(name) or guess(name)
+        operation = self.dialect.operations.get(name) or guess(name, len(arguments))
         if operation is not None:
             self.guessed[name] = operation
             self._operate(name, OPERATIONS[operation].split(), list(arguments))
@@ -242,8 +243,8 @@ class _Machine:
         end = 0 if self.dialect.output_first else -1
         if len(arguments) == len(slots) + 1:
             target = arguments.pop(end)
-        elif len(arguments) == len(slots) and "x" in slots:  # in place
-            target = arguments[0 if "k" in slots else end]
+        elif len(arguments) == len(slots) and "x" in slots and (end == 0 or "y" not in slots):
+            target = arguments[0]  # in place
         else:
             raise place.error(f"{name} should have {len(slots) + 1} arguments")
         given = dict(zip(slots, arguments, strict=True))
@@ -279,14 +280,16 @@ class _Machine:
         first = node.children[0]
         match node.data:
             case "address" | "pointed":
-                return self._storage(node.children[1])
+                return self._storage(node.children[1])._replace(pointer=node.data == "address")
             case "member":
                 return _Storage(member_path(f"{self._storage(first).name}.{node.children[1]}"))
             case "index":
                 array, index = self._storage(first), node.children[1]
                 if index.data == "name" and self._is_unknown(index.children[0]):
                     return _Storage(f"{array.name}[{index.children[0]}]")  # a loop's bare body
-                return _Storage(array.path, (array.offset or 0) + self._integer(index))
+                if array.pointer and array.offset is not None:
+                    return _Storage(array.path, array.offset + self._integer(index))
+                return _Storage(array.name, self._integer(index))
             case "name":
                 found = self.scope[first] if first in self.scope else self._outer(first)
                 if isinstance(found, _Storage):

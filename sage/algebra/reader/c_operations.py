@@ -26,12 +26,13 @@ OPERATIONS = {
     "skip": "",
 }
 
+# A digit counts the arguments. Libraries disagree on whether mul2 and sq2 double, so those are out.
 _SPELLINGS = {
     "add": "add[23]?",
     "sub": "sub[23]?",
-    "mul": "mul[23]?|mult|multiply",
+    "mul": "mul3?|mult|multiply",
     "div": "div",
-    "sqr": "sqr[12]?|sq[12]?|square",
+    "sqr": "sqr?1?|square",
     "neg": "neg[12]?|negate",
     "inv": "inv|invert|inverse",
     "double": "dbl|double",
@@ -50,15 +51,16 @@ _VARIANT = r"(?:_mont|_p[24]|_asm|_c|_?fast|_lazy)*"
 _COPY = r"copy_(?:\w+_)?(?:point|curve)"
 
 
-def guess(function: str) -> str | None:
+def guess(function: str, arguments: int) -> str | None:
     """Return the operation that a function's name stands for, if that is plain."""
     if function == "assert":
         return "skip"
     if re.fullmatch(_COPY, function):
         return "copy"
     for operation, spellings in _SPELLINGS.items():
-        if re.fullmatch(f"{_FIELD}(?:{spellings}){_VARIANT}", function.lower()):
-            return operation
+        if match := re.fullmatch(f"{_FIELD}({spellings}){_VARIANT}", function.lower()):
+            counted = re.fullmatch(r"(?:add|sub|mul|sqr?|neg)(\d)", match[1])
+            return None if counted and int(counted[1]) != arguments else operation
     return None
 
 

@@ -45,6 +45,7 @@ _FONT = r"\\(?:math(?:rm|it|bf|sf|tt)|text(?:rm|it|bf|sf|tt)?)"
 _WORD = f"[{_LETTER}][{_LETTER}0-9]*"
 # After `_` come a group, digits or a word; so t_1t_2 is a product, and tmp_x is one name.
 _SUBSCRIPT = rf"_(?:\{{(?:[^{{}}\n]|\{{[^{{}}\n]*\}})*\}}|[0-9]+|{_WORD}|{_COMMAND})"
+_SUBSCRIPT += "|[₀-₉]+"
 _MARK = r"(?:'|\^\\prime|\^\{\\prime\}|\^\{[-+]\}|\^[-+](?![A-Za-z0-9({])|[⁺⁻](?![⁰¹²³⁴⁵⁶⁷⁸⁹]))"
 _MEMBER = r"(?:\.|->)[A-Za-z_]\w*|\[\w+\]"
 _NAME = (
@@ -56,13 +57,15 @@ _NOT_ASSIGNED = r"(?![ \t]*(?:[-+*:]?=|←|<-))"
 _END = "(?![A-Za-z])"
 
 _PATTERNS = {
-    "COMMENT": r"(?:#|%|//|▷|\\triangleright|\\Comment)[^\n]*",
+    # After a value, % and // would be operators in Python.
+    "COMMENT": r"(?:#|▷|\\triangleright|\\Comment|(?:^|(?<=[;$\\]))[ \t]*(?:%|//))[^\n]*"
+    r"|(?:<[^<>\n]{1,60}>){0,3}Cost(?:</\w+>)?[ \t]*:(?!=)[^\n]*",
     "PROSE": r"^[ \t]*(?:(?:source|appliesto|Algorithm)[ \t]"
     + _NOT_ASSIGNED
-    + r"|(?:Inputs?|Outputs?|Require|Ensure|Cost):(?!=)|(?:strongly )?unified[ \t]*$)[^\n]*",
+    + r"|(?:Inputs?|Outputs?|Require|Ensure):(?!=)|(?:strongly )?unified[ \t]*$)[^\n]*",
     "SPACE": rf"[ \t\v~]+|\\[,;:! ]|\\(?:left|right|[bB]igg?[lr]?){_END}"
     rf"|\\(?:nonumber|notag|displaystyle){_END}"
-    r"|\\(?:label|tag)\{[^{}\n]*\}",
+    r"|\\(?:label|tag)\{[^{}\n]{0,99}\}",
     "BREAK": rf"\n|\$|&(?![A-Za-z_]\w*(?:->|\.\w|\[))|\\\\(?:\[\w+\])?|\\[][]"
     rf"|\\(?:q?quad|State){_END}"
     r"|\\begin\{(?:array|tabular|alignat\*?)\}\{[\w| ]*\}|\\(?:begin|end)\{[\w*]+\}",
@@ -123,7 +126,7 @@ def scan(text: str, start: Place, verbatim: bool = False) -> Iterator[Token]:
 
 def _plain(character: str) -> str:
     """Return one character for one, so that columns stay right."""
-    if character in _LOOKALIKES or ord(character) in _SUPERSCRIPTS:
+    if character in _LOOKALIKES or ord(character) in _SUPERSCRIPTS or "₀" <= character <= "₉":
         return _LOOKALIKES.get(character, character)
     plain = unicodedata.normalize("NFKC", character)
     raised = unicodedata.decomposition(character).startswith("<super>")
@@ -175,5 +178,6 @@ def _spelling(name: str) -> str:
     name = re.sub(_COMMAND, lambda command: _GREEK[command[0][1:]], re.sub(_FONT, "", name))
     marks = "".join(re.findall(_MARK, name)).translate(_SUPERSCRIPTS)
     name = re.sub(r"[\s_{}]", "", re.sub(_MARK, "", member_path(name)))
+    name = unicodedata.normalize("NFKC", name)
     primes = marks.count("'") + marks.count("prime")
     return name + "plus" * marks.count("+") + "minus" * marks.count("-") + "'" * primes

@@ -1,0 +1,127 @@
+"""Straight-line C."""
+
+import pytest
+
+from isoproof.support.errors import InputError
+from isoproof.verify.formulas import judge
+
+BIND = "P->x=X1, P->z=Z1, Q->x=X3, Q->z=Z3"
+# Each call as its function, its result and its operands.
+CALLS = [
+    ("add", "s", "P->x", "P->z"),
+    ("sub", "d", "P->x", "P->z"),
+    ("sqr", "s", "s"),
+    ("sqr", "d", "d"),
+    ("mul", "Q->x", "s", "d"),
+    ("sub", "s", "s", "d"),
+    ("mul", "Q->z", "a24", "s"),
+    ("add", "Q->z", "Q->z", "d"),
+    ("mul", "Q->z", "Q->z", "s"),
+]
+BODY = "".join(f"fp2_{name}({', '.join('&' + a for a in args)});\n" for name, *args in CALLS)
+DOUBLE = f"void dbl(point *Q, const point *P)\n{{\n    fp2 s, d;\n{BODY}}}\n"
+
+
+def test_the_output_may_be_first_or_last():
+    last = "".join(f"fp2{name}_mont({', '.join([*args, out])});\n" for name, out, *args in CALLS)
+    for text, order in ((BODY, "first"), (DOUBLE, "first"), (last, "last")):
+        judgement = judge(text, "xdbl", bind=BIND)
+        assert judgement and str(judgement.cost) == "3M + 2S + 4a"
+        assert f"with the output {order}" in judgement.finding.notes[-1]
+
+
+def test_an_order_that_cannot_be_told_is_asked_for():
+    text = "fp_neg(a1, u1); fp_neg(u1, a1);"
+    options = {"bind": "u1=a1, a1=u1, a0=u0"}
+    with pytest.raises(InputError, match="--output first or last"):
+        judge("fp_copy(a0, a0); " + text, "fp2-conj:OEF_x2+1", **options)
+    assert judge("fp_copy(a0, a0); " + text, "fp2-conj:OEF_x2+1", output="first", **options)
+
+
+def test_a_changed_operand_is_refuted():
+    wrong = DOUBLE.replace("fp2_sub(&s, &s, &d)", "fp2_sub(&s, &d, &s)")
+    assert judge(wrong, "xdbl", bind=BIND).verdict == "refuted"
+
+
+def test_a_function_that_cannot_be_guessed_is_named():
+    text = BODY.replace("fp2_sub", "minus")
+    with pytest.raises(InputError, match=r"line 2, column 1: unknown function minus.*--op minus="):
+        judge(text, "xdbl", bind=BIND)
+    assert judge(text, "xdbl", bind=BIND, op="minus=sub")
+    assert not judge(text, "xdbl", bind=BIND, op={"minus": "add"})
+
+
+@pytest.mark.parametrize("name", ["fp2_sqrt", "xADD", "ec_add", "fp2_mul2", "fp2_mul3", "fe_sq2"])
+def test_no_guess_is_rash(name):
+    with pytest.raises(InputError, match=f"unknown function {name}"):
+        judge(f"{name}(&t, &P->x);", "xdbl", bind=BIND)
+
+
+def test_loops_calls_and_flags_on_known_integers():
+    text = DOUBLE + (
+        "static void times(point *Q, const point *P, const int e, bool more) {\n"
+        "    point r[2] = {0}, *at = &r[1];\n"
+        "    r[0] = *P; (void)more;\n"
+        "    for (size_t i = 0; i < e; ++i) { dbl(at, &r[0]); copy_point(&r[0], at); }\n"
+        "    if (!more) { *Q = r[0]; return; } else dbl(Q, r);\n"
+        "    assert(fp2_is_zero(&Q->z) == 0);\n"
+        "}\n"
+    )
+    options = {"bind": BIND, "functions": ["times"]}
+    assert judge(text, "xmul:4", assume="e=2, more=0", **options)
+    assert str(judge(text, "xmul:8", assume="e=2, more=1", **options).cost) == "9M + 6S + 12a"
+    with pytest.raises(InputError, match=r"line 17, column 28: this depends on e.*--assume e=1"):
+        judge(text, "xmul:4", **options)
+    with pytest.raises(InputError, match="--function: dbl, times"):
+        judge(text, "xmul:4", bind=BIND)
+
+
+def test_storage_is_modelled_as_in_c():
+    """A struct that is passed by value is a copy, an array is not, and m[1][0] is not m[0][1]."""
+    text = (
+        "void spoil(pair v) { fp_neg(&v.re); }\n"
+        "void negate(felm v) { fp_neg(v); }\n"
+        "void f(pair *u, pair a) { felm m[2][2];\n"
+        "  spoil(a); fp_copy(m[1][0], a.re); fp_copy(m[0][1], a.im); negate(m[0][1]);\n"
+        "  fp_copy(u->re, m[1][0]); fp_copy(u->im, m[0][1]); }"
+    )
+    bind = "a.re=a0, a.im=a1, u->re=u0, u->im=u1"
+    assert judge(text, "fp2-conj:OEF_x2+1", functions=["f"], bind=bind)
+
+
+def test_functions_in_turn_and_a_codomain_in_another_form(root):
+    text = (root / "examples/formulas/isogeny4.c").read_text().replace("k->", "p->")
+    text = text.replace("point *k", "point *p")
+    bind = "four_curve:p->x=XK, four_curve:p->z=ZK, p->x=X1, p->z=Z1, p->x=X3, p->z=Z3"
+    options = {"functions": ["four_curve", "four_image"]}
+    judgement = judge(text, "isogeny:4", bind=[bind, "e->x=A3+2*C3, e->z=4*C3"], **options)
+    assert judgement and str(judgement.cost) == "6M + 6S + 10a"
+    named = text.replace("e->x", "A24plus").replace("e->z", "C24")
+    assert "the codomain" in judge(named, "isogeny:4", bind=bind, **options).finding.method
+    other = judge(text, "isogeny:4", bind=[bind, "e->x=A3-2*C3, e->z=4*C3"], **options)
+    assert "with (A3 - 4*C3 : C3) for (A3 : C3)" in other.finding.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "column", "message"),
+    [
+        ("fp2_sqr(&t, &P->y);", 1, 13, r"undefined name P\.y"),
+        ("fp2 A;\nfp2_sqr(&t, &A);", 2, 13, "A is read before it has a value"),
+        ("fp2_sqr(&t, &P->x);\nif (fp2_is_zero(&t)) fp2_neg(&t);", 2, 5, "branch"),
+        ("fp2_sqr(&t, &P->x);\nuint32_t z = fp2_is_zero(&t);", 2, 14, "branch"),
+        ("fp2_select(&t, &P->x, &P->z, flag);", 1, 1, "chooses by a value"),
+        ("fp2_sqr(&t, &P->x);\n  while (1) {}", 2, 3, "branch or a loop"),
+        ("fp2_sqr(&t, &P->x);\n#if FAST\n#endif", 2, 1, "preprocessor"),
+        ("fp2_sqr(&t, &P->x);\nfp_neg(&t.im, &t.im);", 2, 15, "overlaps"),
+        ("fp2_sqr(&t, &P->x);\nfp2_neg(&t) fp2_neg(&t);", 2, 13, "unexpected 'fp2_neg'"),
+        ("fp2_sqr(&t, &P->x);\nfp2_add(&t);", 2, 1, "should have 3 arguments"),
+        ("fp2_sqr(&t, &P->x);\nfor (int i = 0; 1; i += 0) {}", 2, 0, "more than 10,000"),
+        ("void f(fp2 *t) { fp2_sqr(t, &P->x); f(t); }", 1, 0, "nested too deeply"),
+        ("void f(fp2 *t, fp2 *u) { fp2_sqr(u, &P->x); t = u; }", 1, 47, "a pointer must stay"),
+        ("void f(void) {\n  fp2_sqr(&t, &P->x);", 1, 14, "never closed"),
+    ],
+)
+def test_a_fault_has_its_line_and_column(tmp_path, text, line, column, message):
+    (tmp_path / "f.c").write_text(text)
+    with pytest.raises(InputError, match=rf"f\.c, line {line}, column {column or '[0-9]+'}: .*{message}"):
+        judge(tmp_path / "f.c", "xdbl", bind=BIND, output="first")
