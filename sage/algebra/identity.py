@@ -59,8 +59,8 @@ class Identity:
             symbols.relate(name, _call(relation, {n: symbols[n] for n in symbols.names}))
         attempts = (list(self._cases(symbols, p, 2)) for p in large_primes("identity"))
         large = next(filter(None, attempts), [])
-        if large and all(map(self._agree, large)):
-            return self._prove(symbols)
+        if large and all(map(self._agree, large)) and (proof := self._prove(symbols)):
+            return proof
         small = (case for p in SMALL_PRIMES if large for case in self._cases(symbols, p, 8))
         wrong = (case for case in chain(small, large) if not self._agree(case))
         # A projective side of zeros shows a mere exception, unless the side is always so.

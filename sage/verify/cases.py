@@ -111,9 +111,10 @@ class Trial:
         return any(self.failures(spec, run, self.large))
 
     def _reach(self, spec: Spec, run: Runner) -> int:
-        """Return how many results are right before one is not."""
+        """Return how many results come before one that has a wrong value."""
         failure = next(self.failures(spec, run, self.large), None)
-        return spec.results.index(failure.result) if failure else len(spec.results)
+        wrong = failure and failure.fault is Fault.WRONG
+        return spec.results.index(failure.result) if failure and wrong else len(spec.results)
 
     def counterexample(self, run: Runner) -> Failure | None:
         """Return a small point at which the formula meets no variant of the SPEC.

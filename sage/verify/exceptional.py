@@ -79,7 +79,9 @@ class Exceptions:
 
     def _is_free(self, polynomial: Polynomial) -> bool:
         """Return whether a polynomial has a variable that the equations leave free."""
-        return bool(set(polynomial.variables()).difference(*(f.variables() for f in self.component.basis)))
+        return bool(
+            set(polynomial.variables()).difference(*(f.variables() for f in self.component.basis))
+        )
 
     def _places(self, system: Sequence[Polynomial]) -> Iterator[str]:
         """Yield in words the valid components of codimension 1 that solve a system."""

@@ -241,7 +241,7 @@ class _Reader:
         if isinstance(self.formula, Program):
             return [listing_of(self.formula, self.name)]
         if callable(self.formula):
-            return [listing_of(_recorded(self.formula, self.name, spec), self.name)]
+            return [listing_of(recorded(self.formula, self.name, spec), self.name)]
         if self.source is None:
             return [read_text(str(self.formula), self.name)]
         inputs = (bind for bind in self.binds if not outputs.is_output(bind, spec))
@@ -272,7 +272,7 @@ def _integers(assumptions: Sequence[Statement]) -> dict[str, int]:
     return found
 
 
-def _recorded(function: Callable[..., Any], name: str, spec: Spec) -> Program:
+def recorded(function: Callable[..., Any], name: str, spec: Spec) -> Program:
     """Return the program of a function, with the SPEC's names for its results."""
     recorder = Recorder()
     parameters = inspect.signature(function).parameters.values()

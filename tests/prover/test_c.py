@@ -123,5 +123,7 @@ def test_functions_in_turn_and_a_codomain_in_another_form(root):
 )
 def test_a_fault_has_its_line_and_column(tmp_path, text, line, column, message):
     (tmp_path / "f.c").write_text(text)
-    with pytest.raises(InputError, match=rf"f\.c, line {line}, column {column or '[0-9]+'}: .*{message}"):
+    with pytest.raises(
+        InputError, match=rf"f\.c, line {line}, column {column or '[0-9]+'}: .*{message}"
+    ):
         judge(tmp_path / "f.c", "xdbl", bind=BIND, output="first")

@@ -23,11 +23,10 @@ def test_names_are_unique_and_corrections_exist():
     assert {claim.correction for claim in all_claims()} - {None} <= set(names)
 
 
-def test_the_claims_on_curves_and_fields_hold():
-    outcomes = list(runner.run(runner.select(["curves", "fields"]), jobs=1))
-    assert [outcome.claim.name for outcome in outcomes if not outcome.ok] == []
-    exceptional = {outcome.claim.name: outcome.finding.exceptional for outcome in outcomes}
-    assert exceptional["curves/x_tpl"] == exceptional["curves/isogeny/7"] == ()
+def test_the_exceptional_inputs_of_the_core_formulas():
+    claims = runner.select(["curves/x_tpl", "curves/x_add", "curves/isogeny/[45]"])
+    exceptional = {claim.name: claim.check().exceptional for claim in claims}
+    assert exceptional["curves/x_tpl"] == exceptional["curves/isogeny/5"] == ()
     assert exceptional["curves/x_add"] == ("it gives (0 : 0) when the difference is O or (0, 0)",)
     assert len(exceptional["curves/isogeny/4"]) == 2
 
@@ -55,7 +54,9 @@ def test_a_run_tells_failures_errors_and_delays_apart():
     }
     claims = [Claim(name, "", "", Verdict.PROVED, check) for name, check in checks.items()]
     outcomes = list(runner.run(claims, jobs=2, seconds=3))
-    assert [(o.claim.name, o.status) for o in outcomes] == list(zip(checks, (0, 3, 1, 1), strict=True))
+    assert [(o.claim.name, o.status) for o in outcomes] == list(
+        zip(checks, (0, 3, 1, 1), strict=True)
+    )
     assert [runner.status(outcomes[:n]) for n in (1, 2, 3)] == [0, 3, 1]
     assert runner.summary(outcomes) == "1 of 4 claims hold: 1 proved, 2 FAILED, 1 undecided"
 

@@ -13,7 +13,8 @@ from isoproof.verify.claims import curves, fields
 from isoproof.verify.claims._meeting import Meets
 from isoproof.verify.comparison import like_builtin
 from isoproof.verify.costs.select import all_formulas
-from isoproof.verify.formulas import judge
+from isoproof.verify.formulas import judge, recorded
+from isoproof.verify.spec import spec_named
 
 P = 2**127 - 1
 CHANGES = {Op.ADD: Op.SUB, Op.SUB: Op.ADD, Op.MUL: Op.ADD, Op.SQR: Op.NEG, Op.NEG: Op.SQR}
@@ -45,7 +46,9 @@ def agree(program, changed, results):
         return False
     for result in results:
         mine, its = ([values[name] for name in result.names] for values in (got, right))
-        if not (any(mine) and mine[0] * its[1] == mine[1] * its[0] if result.weights else mine == its):
+        if not (
+            any(mine) and mine[0] * its[1] == mine[1] * its[0] if result.weights else mine == its
+        ):
             return False
     return True
 
@@ -78,12 +81,9 @@ def checks():
 
 @pytest.mark.parametrize("changes", [1, pytest.param(8, marks=pytest.mark.slow)])
 def test_a_changed_sign_fails_the_proof_against_the_oracle(changes):
-    from isoproof.verify.formulas import _recorded
-    from isoproof.verify.spec import spec_named
-
     for name, check in checks().items():
         spec, stream = spec_named(check.spec), Stream("signs", name)
-        program = _recorded(check.formula, name, spec).pruned()
+        program = recorded(check.formula, name, spec).pruned()
         results = [r for r in spec.results if r.names[0] in dict(program.outputs)]
         signs = [i for i, step in enumerate(program.steps) if step.op in (Op.ADD, Op.SUB, Op.NEG)]
         for _ in range(changes if signs else 0):

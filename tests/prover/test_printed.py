@@ -22,17 +22,17 @@ def appendix(shared):
 @pytest.mark.parametrize(
     ("display", "spec", "bind", "cost", "claim"),
     [
-        (0, "isogeny:3", f"X_3=XK, Z_3=ZK, {CODOMAIN}", None, "@3curve"),
-        (1, "isogeny:3", f"X_3=XK, Z_3=ZK, {CODOMAIN}", "2M + 3S + 14a", "@3curve"),
-        (2, "isogeny:4", f"X_4=XK, Z_4=ZK, {CODOMAIN}", None, "@4curve"),
-        (3, "isogeny:4", f"X_4=XK, Z_4=ZK, {CODOMAIN}", "4S + 3a + 1h", "@4curve"),
-        (4, "isogeny:4", IMAGE, None, "@4point"),
-        (5, "isogeny:4", IMAGE, "6M + 2S + 6a", "@4point"),
-        (7, "xtpl", f"{MULTIPLE}, C_1=C24", "9M + 2S + 16a", "@tpl9wrong"),
-        (7, "xtpl", f"{MULTIPLE}, C_1=K1", "9M + 2S + 16a", "@tpl9"),
-        (8, "xtpl", MULTIPLE, "7M + 5S + 10a", "@tpl7"),
-        (9, "xmul:5", MULTIPLE, "11M + 6S + 12a + 2h", "@mul5wrong"),
-        (10, "xmul:7", MULTIPLE, "14M + 9S + 18a", "@mul7"),
+        (0, "isogeny:3", f"X_3=XK, Z_3=ZK, {CODOMAIN}", None, "3-iso-curve/formula"),
+        (1, "isogeny:3", f"X_3=XK, Z_3=ZK, {CODOMAIN}", "2M + 3S + 14a", "3-iso-curve/program"),
+        (2, "isogeny:4", f"X_4=XK, Z_4=ZK, {CODOMAIN}", None, "4-iso-curve/formula"),
+        (3, "isogeny:4", f"X_4=XK, Z_4=ZK, {CODOMAIN}", "4S + 3a + 1h", "4-iso-curve/program"),
+        (4, "isogeny:4", IMAGE, None, "4-iso-point/formula"),
+        (5, "isogeny:4", IMAGE, "6M + 2S + 6a", "4-iso-point/program"),
+        (7, "xtpl", f"{MULTIPLE}, C_1=C24", "9M + 2S + 16a", "xtpl/first-program/as-transcribed"),
+        (7, "xtpl", f"{MULTIPLE}, C_1=K1", "9M + 2S + 16a", "xtpl/first-program"),
+        (8, "xtpl", MULTIPLE, "7M + 5S + 10a", "xtpl/second-program"),
+        (9, "xmul:5", MULTIPLE, "11M + 6S + 12a + 2h", "times-5/as-transcribed"),
+        (10, "xmul:7", MULTIPLE, "14M + 9S + 18a", "times-7"),
     ],
 )
 def test_costello_and_hisil_get_the_catalogues_verdict(appendix, display, spec, bind, cost, claim):
@@ -59,7 +59,8 @@ def test_the_undefined_name_in_the_first_tripling_is_found(appendix):
 )
 def test_cai_lin_and_zhao(shared, number, spec, outputs, verdict):
     text = (shared / "papers/cai-lin-zhao-pairings.txt").read_text()
-    printed = re.search(rf"^Algorithm {number} [A-Z]+:.*?\n1: .*?\n\n", text, re.DOTALL | re.M)[0]
+    algorithm = rf"^Algorithm {number} [A-Z]+:.*?\n1: .*?(?=\n\n|\n---|\Z)"
+    printed = re.search(algorithm, text, re.DOTALL | re.MULTILINE)[0]
     bind = f"X_R=X1, Y_R=Y1, Z_R=Z1, T_R=T1, {outputs}"
     assert judge(printed, spec, bind=bind).verdict == verdict
 

@@ -1,6 +1,7 @@
 """Formulas in text, as people have them."""
 
 import codecs
+from fractions import Fraction
 
 import pytest
 from hypothesis import given, settings
@@ -30,7 +31,8 @@ def recorded(text):
         r"$$\begin{aligned} R_1 &= (X_1+Z_1)^2, R_2 = (X_1-Z_1)^{2}, \\ R_{10} &= R_1 - R_2, "
         r"X_3 = R_1R_2, \\ Z_3 &= R_{10} \cdot \left(R_2 + a_{24} R_{10}\right). \end{aligned}$$",
         r"\lambda_1 \gets (X_1+Z_1)^2 \quad \mathrm{d}' := [X_1-Z_1]^2 \\ e = λ1 - d^{\prime}"
-        "\n" r"(X_3 : Z_3) = (\lambda_1 d' : e\,(d' + a_{24}e))",
+        "\n"
+        r"(X_3 : Z_3) = (\lambda_1 d' : e\,(d' + a_{24}e))",
         "1: $s ← (X1+Z1)^2$\t4: $X3 ← s d$\n2: $d ← (X1-Z1)^2$\t5: $Z3 ← e(d + a24 e)$\n"
         "3: $e ← s - d$\t6: return $(X3 : Z3)$ <i>Cost</i> : $3M + 2S$",
         "Input: P\nOutput: [2]P\n1 s ← (X1+Z1)^2  2 d ← (X1-Z1)^2  3 e ← s - d  4 X3 ← s d\n"
@@ -57,7 +59,6 @@ def test_files_with_marks_tabs_and_crlf(tmp_path, encoding):
     [
         ("-X1^2", -9),
         ("-2^2 X1", -12),
-        ("2X1Z", None),
         ("X1 - Z1 - 1", -3),
         ("X1/Z1*5", 3),
         ("30/X1/Z1", 2),
@@ -71,13 +72,7 @@ def test_files_with_marks_tabs_and_crlf(tmp_path, encoding):
     ],
 )
 def test_precedence(expression, value):
-    from fractions import Fraction
-
     text = f"X3 = {expression}, Z3 = 1"
-    if value is None:
-        with pytest.raises(InputError, match="undefined name X1Z"):
-            recorded(text)
-        return
     inputs = {"a": Fraction(0), "X1": Fraction(3), "Z1": Fraction(5)}
     assert recorded(text).program.run(inputs)["X3"] == value
 

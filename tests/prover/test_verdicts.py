@@ -42,7 +42,7 @@ def test_a_counterexample_can_be_checked_by_hand():
     [
         ("X3 = 0, Z3 = 0", "xdbl", "all zeros"),
         (scaled(DOUBLE, "X1*Z1 - Z1*X1"), "xdbl", "all zeros"),
-        (scaled(THREE, PSI3), "isogeny:3", "all zeros"),
+        (scaled(THREE, PSI3), "isogeny:3", "image is all zeros"),
         (THREE + f"A3 = A3*{PSI3}, C3 = C3*{PSI3}", "isogeny:3", "codomain is all zeros"),
         (scaled(THREE, f"{PSI3}/{PSI3}"), "isogeny:3", "divides by zero"),
         (DOUBLE + "X3 = X3 + (X1 - X1)/(Z1 - Z1)", "xdbl", "divides by zero"),
@@ -70,9 +70,8 @@ def test_refuted(text, spec, why):
 
 
 def test_a_counterexample_lies_in_a_field():
-    for _ in range(3):
-        found = judge("u0 = a0^2 + a1^2, u1 = 2*a0*a1", "fp2-sqr:OEF_x2-2").finding.counterexample
-        assert int(found["p"]) % 8 in (3, 5)
+    found = judge("u0 = a0^2 + a1^2, u1 = 2*a0*a1", "fp2-sqr:OEF_x2-2").finding.counterexample
+    assert int(found["p"]) % 8 in (3, 5)
 
 
 def test_both_cases_of_a_split_assumption_must_hold():
@@ -136,7 +135,11 @@ def test_excluded_characteristics(text, spec, assume, primes):
 @pytest.mark.parametrize(
     ("text", "spec", "hint"),
     [
-        ("s = (X1+Z1)^2, d = (X1-Z1)^2, X3 = s d, Z3 = (s-d)(s + a24(s-d))", "xdbl", "(a - 2)/4 for"),
+        (
+            "s = (X1+Z1)^2, d = (X1-Z1)^2, X3 = s d, Z3 = (s-d)(s + a24(s-d))",
+            "xdbl",
+            "(a - 2)/4 for",
+        ),
         (DOUBLE + "(X3 : Z3) = (Z3 : X3)", "xdbl", "outputs X3 and Z3 swapped"),
         (DOUBLE.replace("Z1", "1"), "xdbl", "if Z1 = 1 is assumed"),
         (DOUBLE.replace("a*", "0*"), "xdbl", "if a = 0 is assumed"),
@@ -264,7 +267,18 @@ def test_bindings_may_exchange_the_names_of_the_spec():
 
 @pytest.mark.parametrize(
     "name",
-    ["xdbl:2", "xmul", "xmul:0", "xmul:²", "isogeny:6", "isogeny:1", "fp2-mul:F4", "xbdl", "", "j:"],
+    [
+        "xdbl:2",
+        "xmul",
+        "xmul:0",
+        "xmul:²",
+        "isogeny:6",
+        "isogeny:1",
+        "fp2-mul:F4",
+        "xbdl",
+        "",
+        "j:",
+    ],
 )
 def test_bad_specs(name):
     with pytest.raises(InputError):

@@ -84,7 +84,11 @@ def _joined(tokens: Sequence[Token]) -> Iterator[Token]:
         if token.kind == "BREAK":
             pending = token
             continue
-        if pending and not {previous, token.kind} & _OPERATORS and previous not in ("KEYWORD", "RETURN"):
+        if (
+            pending
+            and not {previous, token.kind} & _OPERATORS
+            and previous not in ("KEYWORD", "RETURN")
+        ):
             yield pending
         yield token
         previous, pending = token.kind, None
