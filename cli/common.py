@@ -27,6 +27,20 @@ Field = Annotated[
     ),
 ]
 Output = Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="The folder to write.")]
+Target = Annotated[
+    str | None,
+    typer.Option(
+        "--target",
+        metavar="NAME",
+        help="x86-64-adx, aarch64, portable or portable32. Default: the fastest that runs.",
+    ),
+]
+Cc = Annotated[str, typer.Option("--cc", metavar="COMMAND", envvar="CC", help="The C compiler.")]
+Cflags = Annotated[str, typer.Option("--cflags", metavar="FLAGS", help="The compiler's flags.")]
+Runner = Annotated[
+    str,
+    typer.Option("--runner", metavar="COMMAND", help="What runs its programs: qemu-aarch64."),
+]
 Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 Timeout = Annotated[
     float | None,

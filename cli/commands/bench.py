@@ -5,7 +5,17 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from isoproof.cli.common import Field, Json, Timeout, print_json, progress, time_limit
+from isoproof.cli.common import (
+    Cc,
+    Cflags,
+    Field,
+    Json,
+    Target,
+    Timeout,
+    print_json,
+    progress,
+    time_limit,
+)
 from isoproof.support.errors import InputError
 
 if TYPE_CHECKING:
@@ -52,15 +62,9 @@ def command(
         float,
         typer.Option(metavar="S", min=0.001, max=3600, help="The time spent on each operation."),
     ] = 0.2,
-    target: Annotated[
-        str | None,
-        typer.Option(
-            metavar="NAME",
-            help="x86-64-adx, aarch64, portable or portable32. Default: the fastest that runs.",
-        ),
-    ] = None,
-    cc: Annotated[str, typer.Option(metavar="COMMAND", envvar="CC", help="The C compiler.")] = "cc",
-    cflags: Annotated[str, typer.Option(metavar="FLAGS", help="The compiler's flags.")] = "-O2",
+    target: Target = None,
+    cc: Cc = "cc",
+    cflags: Cflags = "-O2",
     timeout: Timeout = None,
     as_json: Json = False,
 ) -> None:

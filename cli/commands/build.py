@@ -5,10 +5,14 @@ from typing import Annotated
 import typer
 
 from isoproof.cli.common import (
+    Cc,
+    Cflags,
     Field,
     Json,
     Output,
     Prime,
+    Runner,
+    Target,
     Timeout,
     print_json,
     progress,
@@ -20,13 +24,7 @@ def command(
     prime: Prime,
     output: Output,
     field: Field = None,
-    target: Annotated[
-        str | None,
-        typer.Option(
-            metavar="NAME",
-            help="x86-64-adx, aarch64, portable or portable32. Default: the fastest that runs.",
-        ),
-    ] = None,
+    target: Target = None,
     prefix: Annotated[
         str | None, typer.Option(metavar="NAME", help="Start the C symbols with NAME_.")
     ] = None,
@@ -39,11 +37,9 @@ def command(
             help="Bits in a digit of compression's logarithms (default 5): larger, faster tables.",
         ),
     ] = None,
-    cc: Annotated[str, typer.Option(metavar="COMMAND", envvar="CC", help="The C compiler.")] = "cc",
-    cflags: Annotated[str, typer.Option(metavar="FLAGS", help="The compiler's flags.")] = "-O2",
-    runner: Annotated[
-        str, typer.Option(metavar="COMMAND", help="What runs its programs, such as qemu-aarch64.")
-    ] = "",
+    cc: Cc = "cc",
+    cflags: Cflags = "-O2",
+    runner: Runner = "",
     timeout: Timeout = None,
     as_json: Json = False,
 ) -> None:

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from isoproof.cli.common import Timeout, progress, time_limit
+from isoproof.cli.common import Cc, Cflags, Runner, Target, Timeout, progress, time_limit
 from isoproof.support.errors import InputError
 
 
@@ -17,18 +17,10 @@ def command(
     count: Annotated[
         int, typer.Option(metavar="N", min=1, max=100_000, help="The number of records.")
     ] = 100,
-    target: Annotated[
-        str | None,
-        typer.Option(
-            metavar="NAME",
-            help="x86-64-adx, aarch64, portable or portable32. Default: the fastest that runs.",
-        ),
-    ] = None,
-    cc: Annotated[str, typer.Option(metavar="COMMAND", envvar="CC", help="The C compiler.")] = "cc",
-    cflags: Annotated[str, typer.Option(metavar="FLAGS", help="The compiler's flags.")] = "-O2",
-    runner: Annotated[
-        str, typer.Option(metavar="COMMAND", help="What runs its programs, such as qemu-aarch64.")
-    ] = "",
+    target: Target = None,
+    cc: Cc = "cc",
+    cflags: Cflags = "-O2",
+    runner: Runner = "",
     timeout: Timeout = None,
 ) -> None:
     """Print SIKE's known-answer file in NIST's format. SIKE is broken; this is a yardstick."""
