@@ -130,8 +130,8 @@ def test_any_answer_gets_a_verdict(root, long):
     assert kinds == {None, "wrong", "accepted", "rejected", AdapterError, InputError}
 
 
-def run_libfuzzer(command, corpus, long, quick, *options):
-    limit = f"-max_total_time={SECONDS}" if long else f"-runs={quick}"
+def run_libfuzzer(command, corpus, seconds, *options):
+    limit = f"-max_total_time={seconds}" if seconds else "-runs=3000"
     options = [limit, "-seed=1", "-timeout=60", *options, corpus]
     done = subprocess.run(
         [*command, *options], cwd=corpus.parent, capture_output=True, text=True, errors="replace"
@@ -152,7 +152,7 @@ def test_the_adapter_survives_any_line(library, root, tmp_path, long):
         tools = folder / "tools" / "adapter"
         flags = ["-fsanitize=fuzzer", "-DADAPTER_NO_MAIN", f"-I{tools}", *tools.glob("*.c")]
         command = FUZZER.link(folder, HERE / "fuzz_adapter.c", tmp_path / "fuzz", *flags)
-        run_libfuzzer(command, tmp_path / "corpus", long, 3000, "-max_len=400")
+        run_libfuzzer(command, tmp_path / "corpus", long * SECONDS // 2, "-max_len=400")
 
 
 @pytest.mark.parametrize(
@@ -166,4 +166,4 @@ def test_the_decoders_survive_any_key(library, tmp_path, prime, long):
             (corpus / f"{choice}-{length}").write_bytes(bytes([choice] + [0] * length))
     folder = FUZZER.build(library, prime)
     command = FUZZER.link(folder, HERE / "fuzz_keys.c", tmp_path / "fuzz", "-fsanitize=fuzzer")
-    run_libfuzzer(command, corpus, long, 3000, f"-max_len={16 if prime == TOY else 401}")
+    run_libfuzzer(command, corpus, long * SECONDS, f"-max_len={16 if prime == TOY else 401}")

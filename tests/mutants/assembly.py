@@ -87,7 +87,9 @@ def instrument(subject):
                 if found := (_aarch64 if is_arm else _x86)(line, name, operands, starts_choice):
                     kind, faulty, branch = found
                     kind = NO_CARRY if kind == CARRY and not may_carry else kind
-                    number = subject.add(Mutant(kind, function, f"{step}, +{i - start}: {line}"))
+                    number = subject.add(
+                        Mutant(kind, path.name, function, f"{step}, +{i - start}: {line}")
+                    )
                     lines[i] = _site(subject.target, number, line, faulty, branch)
                 last = last if name in ("mov", "ldr", "str") else name
         path.write_text("\n".join(lines) + "\n")

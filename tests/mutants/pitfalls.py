@@ -233,7 +233,7 @@ PITFALLS = [
 
 
 def _plant(subject, pitfall):
-    number = subject.add(Mutant("pitfall", pitfall.path, pitfall.name))
+    number = subject.add(Mutant("pitfall", pitfall.path, "", pitfall.name))
     path = subject.folder / pitfall.path
     text = path.read_text()
     assert pitfall.old in text, f"{pitfall.path} has changed; plant again: {pitfall.name}"

@@ -41,13 +41,12 @@ RULES = tomllib.loads((HERE / "survivors.toml").read_text())["survivor"]
 
 class Result(NamedTuple):
     mutant: Mutant
-    home: str  # the file, or "assembly"
     verdict: str
 
     @property
     def rule(self):
         """The first entry of survivors.toml whose patterns all match, if there is one."""
-        fields = {**self.mutant._asdict(), "file": self.home, "verdict": self.verdict}
+        fields = {**self.mutant._asdict(), "verdict": self.verdict}
         for rule in RULES:
             if all(re.search(rule[key], value) for key, value in fields.items() if key in rule):
                 return rule
@@ -64,7 +63,7 @@ def mutate_assembly(scratch, step, prime, *machine):
         if mutant.kind == assembly.NO_CARRY:
             assert not subject.operations_that_meet(number), f"a carry was ruled out: {mutant}"
         else:
-            results.append(Result(mutant, "assembly", assembly.verdict(subject, number)))
+            results.append(Result(mutant, assembly.verdict(subject, number)))
     return results
 
 
@@ -72,18 +71,18 @@ def mutate_c(scratch, step, subjects):
     results, seen = {}, set()
     for prime, target in subjects:
         subject = Subject(Path(tempfile.mkdtemp(dir=scratch)), prime, target)
-        homes = sources.instrument(subject)
+        sources.instrument(subject)
         subject.build()
         for number in sorted(subject.linked)[::step]:
             mutant = subject.mutants[number]
-            home, earlier = homes[mutant.function], results.get(mutant)
-            if re.search("formulas|kernels", home) and home in seen and not earlier:
+            earlier = results.get(mutant)
+            if re.search("formulas|kernels", mutant.file) and mutant.file in seen and not earlier:
                 continue
             if not earlier or earlier.verdict != CAUGHT:
                 verdict = subject.verdict(number)
                 if not earlier or subject.operations_that_meet(number):
-                    results[mutant] = Result(mutant, home, verdict)
-        seen |= set(homes.values())
+                    results[mutant] = Result(mutant, verdict)
+        seen |= {mutant.file for mutant in subject.mutants}
     return list(results.values())
 
 
@@ -132,9 +131,7 @@ def report(found, verbose, quick):
             unexamined += not rule
             if verbose or not (rule or quick):
                 label = "survivor" if rule else "UNEXAMINED"
-                print(
-                    f"{label}: {title}: {result.home}: {': '.join(result.mutant)}: {result.verdict}"
-                )
+                print(f"{label}: {title}: {': '.join(result.mutant)}: {result.verdict}")
     print()
     for (label, reason), count in sorted(reasons.items()):
         print(f"{count:>5} {label}: {' '.join(reason.split())}")

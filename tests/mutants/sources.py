@@ -50,15 +50,15 @@ def _calls(body):
 class _Function:
     """The body of one function, and the text that its mutants put around parts of it."""
 
-    def __init__(self, subject, name, body, declared):
-        self.subject, self.name, self.body, self.declared = subject, name, body, declared
+    def __init__(self, subject, place, body, declared):
+        self.subject, self.place, self.body, self.declared = subject, place, body, declared
         self._insertions, self._seen = [], {}
 
     def _mutant(self, kind, change):
         change = " ".join(change.split())
         count = self._seen[change] = self._seen.get(change, 0) + 1
         change += f" (#{count})" * (count > 1)
-        return f"MUTANT({self.subject.add(Mutant(kind, self.name, change))})"
+        return f"MUTANT({self.subject.add(Mutant(kind, *self.place, change))})"
 
     def _wrap(self, start, end, before, after):
         """Wider spans go outside narrower ones."""
@@ -153,7 +153,7 @@ class _Function:
 
 
 def instrument(subject):
-    """Add the mutants of every C file of the library. Return the file of each function."""
+    """Add the mutants of every C file of the library."""
     paths = [p for p in sorted(subject.folder.glob("[is]*/**/*")) if p.suffix in (".c", ".h")]
     texts = {path: _COMMENT.sub("", path.read_text()) for path in paths}
     declared = {
@@ -162,19 +162,15 @@ def instrument(subject):
         for match in _DEFINITION.finditer(text)
     }
     declared |= {f"FIELD({n[7:]})": d for n, d in declared.items() if n.startswith("iso_fp_")}
-    homes = {}
     for path, text in texts.items():
 
         def mutate(match, home=path.name):
             head, brace, rest = match[0].partition("{")
-            function = _Function(subject, match[2], brace + rest, declared)
+            function = _Function(subject, (home, match[2]), brace + rest, declared)
             function.swap_operands()
             function.drop_checks()
             function.drop_carries()
             function.drop_subtractions()
-            if brace:
-                homes[match[2]] = home
             return head + function.text()
 
         path.write_text(_DEFINITION.sub(mutate, text))
-    return homes

@@ -37,6 +37,7 @@ class Mutant(NamedTuple):
     """One fault in a function."""
 
     kind: str
+    file: str
     function: str
     change: str
 

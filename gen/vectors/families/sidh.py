@@ -107,6 +107,7 @@ def bad_keys(context: Context, basis: Basis, key: Key) -> Iterator[tuple[list[El
             foreign = curve.mul(basis.order, (x, y))
     for first, second, comment, flag in (
         (p, curve.mul(2 * prime - 1, p), f"Q = [{2 * prime - 1}]P", DEPENDENT),
+        *([(p, curve.mul(2, p), "Q = [2]P", DEPENDENT)] if prime > 3 else []),
         (curve.add(q, curve.mul(prime, p)), q, f"P becomes Q + [{prime}]P", DEPENDENT),
         (curve.mul(prime, p), q, "the order of P is too small", WRONG_ORDER),
         (p, curve.mul(prime, q), "the order of Q is too small", WRONG_ORDER),
