@@ -59,7 +59,7 @@ def test_the_undefined_name_in_the_first_tripling_is_found(appendix):
 )
 def test_cai_lin_and_zhao(shared, number, spec, outputs, verdict):
     text = (shared / "papers/cai-lin-zhao-pairings.txt").read_text()
-    algorithm = rf"^Algorithm {number} [A-Z]+:.*?\n1: .*?(?=\n\n|\n---|\Z)"
+    algorithm = rf"^Algorithm {number} [A-Z]+:.*?\n1: .*?(?=\n\n|\n--|\Z)"
     printed = re.search(algorithm, text, re.DOTALL | re.MULTILINE)[0]
     bind = f"X_R=X1, Y_R=Y1, Z_R=Z1, T_R=T1, {outputs}"
     assert judge(printed, spec, bind=bind).verdict == verdict
