@@ -28,13 +28,15 @@ def gaussian_unit_square(z: Pair[R]) -> Pair[R]:
 @formula(f"{ZANON}, Section 6")
 def unit_square(z: R, trace: Base) -> R:
     """Return z², for z of norm 1 in any quadratic extension."""
-    return z * trace - 1
+    square: R = z * trace - 1
+    return square
 
 
 @formula(f"{ZANON}, Section 6")
 def unit_cube(z: R, trace: Base) -> R:
     """Return z³, for z of norm 1 in any quadratic extension."""
-    return z * (trace**2 - 1) - trace
+    cube: R = z * (trace**2 - 1) - trace
+    return cube
 
 
 @formula(f"{CAI}, Section 4.1", Kind.FP)

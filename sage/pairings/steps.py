@@ -28,6 +28,9 @@ class Step(Enum):
         self.power, self.addend = power, addend
 
 
+STEP_OF_DIGIT = {0: Step.DBL, 1: Step.DBLADD, -1: Step.DBLSUB}
+
+
 class Coordinates(Enum):
     """How the running point is kept."""
 
@@ -131,7 +134,7 @@ def schedule(n: int) -> tuple[Step, ...]:
         if not digit and steps and steps[-1] is Step.DBL:
             steps[-1] = Step.QDL
         else:
-            steps.append(Step((2, digit)))
+            steps.append(STEP_OF_DIGIT[digit])
     return tuple(steps)
 
 

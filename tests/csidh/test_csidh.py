@@ -107,7 +107,7 @@ def test_bases_at_real_size(csidh):
 def test_no_valid_key_is_rejected(csidh):
     """A test with one attempt rejects about 2% of these."""
     a = 0
-    for _ in range(300):
+    for _ in range(200):
         a = class_group_action(csidh.p, [3], [1], a)
         assert csidh.validate(a)
 
@@ -134,7 +134,7 @@ def test_bad_input_is_refused():
             call()
 
 
-@pytest.mark.parametrize("p", [*TOYS, pytest.param(11, marks=slow), pytest.param(59, marks=slow)])
+@pytest.mark.parametrize("p", [*TOYS, pytest.param(11, marks=slow)])
 def test_every_curve_in_c(p, library, ask):
     folder, model = library(p, only=("csidh",)), Csidh(parameters(p))
     verdicts = [

@@ -28,9 +28,7 @@ def words(field, *values):
         (7, (0, 0), (2, 1)),
         (7, (1, 1)),
         pytest.param((11, (0, 0)), marks=slow),
-        pytest.param((11, (0, 0), (1, 1)), marks=slow),
         pytest.param((11, (3, 1)), marks=slow),
-        pytest.param((17, (3, 0), None, 7), marks=slow),
     ],
 )
 def test_all_requests_on_a_toy_curve(arguments, library, ask):

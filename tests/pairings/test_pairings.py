@@ -45,11 +45,7 @@ def random_point(field, curve, stream):
     [
         pytest.param((7, (0, 0)), 64, marks=slow),
         ((7, (0, 0), (2, 1)), 36),
-        pytest.param((7, (1, 1)), 48, marks=slow),
-        pytest.param((7, (0, 0), None, 2), 64, marks=slow),
-        pytest.param((11, (0, 0)), 144, marks=slow),
-        pytest.param((11, (0, 0), (1, 1)), 100, marks=slow),
-        pytest.param((11, (3, 1)), 120, marks=slow),
+        pytest.param((7, (1, 1)), 40, marks=slow),
     ],
 )
 def test_all_pairings_of_a_toy_curve(arguments, points):

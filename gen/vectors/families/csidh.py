@@ -257,8 +257,8 @@ def _unlucky_keys(context: Context) -> list[int]:
     """Return every key of a small prime, or a walk long enough that a test meets bad points."""
     p, primes = context.p, context.params.csidh_primes
     if p < _SMALL:
-        keys = (a for a in range(1, p) if (a * a - 4) % p)
-        return [a for a in keys if PrimeCurve(p, a).cardinality() == p + 1]
+        curves = (a for a in range(1, p) if (a * a - 4) % p)
+        return [a for a in curves if PrimeCurve(p, a).cardinality() == p + 1]
     keys = [_key(context).a]
     for _ in range(context.count(100)):
         keys.append(class_group_action(p, primes[:1], [1], keys[-1]))

@@ -1,5 +1,6 @@
 """Cai, Lin and Zhao's Theorem 1, and their loops for embedding degree 1: Algorithms 1 and 4."""
 
+import functools
 import itertools
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
@@ -7,11 +8,12 @@ from typing import Any
 from isoproof.algebra import cas
 from isoproof.algebra.ring import conj
 from isoproof.fields.fp2 import Fp2
+from isoproof.oracles.group_law import Point
 from isoproof.oracles.weierstrass import Weierstrass
 from isoproof.pairings import miller
 from isoproof.pairings.curve import Affine
 from isoproof.pairings.cyclotomic import GAUSSIAN, final_exponentiation
-from isoproof.pairings.steps import Step, naf
+from isoproof.pairings.steps import STEP_OF_DIGIT, Step, naf
 from isoproof.support.sources import CAI
 from isoproof.verify.claim import Claim, Finding, Verdict
 from isoproof.verify.claims._miller import Toy, toy
@@ -39,7 +41,7 @@ def claims() -> list[Claim]:
             "algorithm-1",
             "Algorithm 1",
             "a digit −1 multiplies f by ℓ_{T,−P} / v_{T−P} alone, even if x_Q − x_P is not in F_p.",
-            lambda: _against_pari(lambda *arguments: _algorithm_1(*arguments, vertical=False)),
+            lambda: _against_pari(functools.partial(_algorithm_1, vertical=False)),
         ),
         holds(
             "theorem-1",
@@ -131,7 +133,8 @@ def _against_pari(loop: Loop) -> Finding:
 
 def _run(e: Weierstrass, steps: Iterable[Step], p: Affine[Any], q: Affine[Any]) -> tuple[Any, Any]:
     """Return the point and the value after some textbook steps."""
-    t, f = tuple(p), 1
+    t: Point = p
+    f = 1
     for step in steps:
         found = e.miller_step(t, *step.value, p)
         above, below = found.at(*q)
@@ -143,7 +146,7 @@ def _algorithm_1(
     e: Weierstrass, n: int, p: Affine[Any], q: Affine[Any], vertical: bool = True
 ) -> Any:
     digits = naf(n)[1:]
-    f = _run(e, (Step((2, digit)) for digit in digits), p, q)[1]
+    f = _run(e, (STEP_OF_DIGIT[digit] for digit in digits), p, q)[1]
     left_out = sum(1 << place for place, digit in enumerate(reversed(digits)) if digit < 0)
     return f if vertical else f * (q.x - p.x) ** left_out
 
@@ -157,7 +160,7 @@ def _printed_algorithm_4(e: Weierstrass, n: int, p: Affine[Any], q: Affine[Any])
     i = len(r) - 1
     while i:
         if i != 1 and r[i]:
-            steps.append(Step((2, r[i])))
+            steps.append(STEP_OF_DIGIT[r[i]])
         else:
             steps.append(Step.QDL if i != 2 and r[i] == r[i - 1] == 0 else Step.DBL)
         i = max(0, i - steps[-1].power // 2)

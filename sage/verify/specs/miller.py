@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from isoproof.algebra.ring import Kind
+from isoproof.oracles.group_law import Point
 from isoproof.oracles.weierstrass import MillerStep, Weierstrass
 from isoproof.pairings.steps import Step
 from isoproof.support.errors import InputError
@@ -124,8 +125,9 @@ class MillerSpec(Spec):
 
     def landmarks(self, v: Values) -> Mapping[str, Any]:
         curve, r = Weierstrass(v["a"]), (v["x1"], v["y1"])
-        double = curve.add(r, r)
-        named = {"R": r} if self.step is Step.ADD else {"R": r, "[2]R": double}
+        named: dict[str, Point] = {"R": r}
+        if self.step is not Step.ADD:
+            named["[2]R"] = curve.add(r, r)
         marks: dict[str, Any] = {"Q has order 2": v["yQ"]}
         if self.step.addend:
             p, (name, last) = (v["xP"], self.step.addend * v["yP"]), [*named.items()][-1]
@@ -135,8 +137,9 @@ class MillerSpec(Spec):
         elif self.step is not Step.DBL:
             named[self._target] = curve.miller_step(r, self.step.power).point
         for name, at in () if self.twisted else named.items():
-            for sign, word in ((1, ""), (-1, "−")) if at else ():
-                marks[f"Q = {word}{name}"] = v["xQ"] - at[0], v["yQ"] - sign * at[1]
+            if at:
+                marks[f"Q = {name}"] = v["xQ"] - at[0], v["yQ"] - at[1]
+                marks[f"Q = −{name}"] = v["xQ"] - at[0], v["yQ"] + at[1]
         return marks
 
     def special(self) -> Mapping[str, Spec]:

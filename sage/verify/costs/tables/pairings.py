@@ -106,7 +106,7 @@ def tables() -> list[CostTable]:
             (
                 _WEIGHTS,
                 f"The last two procedures are means over {_KEYS} keys; the cost of one generation "
-                "varies threefold. Elligator's root is counted, as a binary exponentiation.",
+                "varies widely. Elligator's root is counted, as a binary exponentiation.",
                 "Verification is the paper's test, which presumes that Q has an odd order. The "
                 "library also checks that, with a root and a character in F_p.",
             ),
