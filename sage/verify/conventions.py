@@ -41,16 +41,20 @@ def conventions(subject: Subject, spec: Spec) -> Iterator[Convention]:
     """Yield the conventions that keep the valid inputs as they are, the more usual first."""
     run = subject.program.run
     for words, other in spec.neighbours().items():
-        yield Convention(words.__str__, other, run)
+        yield Convention(functools.partial(str, words), other, run)
     given = {name for name, _ in subject.program.outputs}
     results = [result.names for result in spec.results if result.names[0] in given]
     for left, right in _exchanges([names for names in results if len(names) > 1]):
         words = f"with the outputs {', '.join(left)} and {', '.join(right)} swapped"
-        yield Convention(words.__str__, spec, functools.partial(_swap_outputs, run, left, right))
+        yield Convention(
+            functools.partial(str, words), spec, functools.partial(_swap_outputs, run, left, right)
+        )
     points = [(x, "Z" + x[1:]) for x in spec.inputs if x[0] == "X" and "Z" + x[1:] in spec.inputs]
     for left, right in _exchanges(points):
         words = f"with the inputs {', '.join(left)} and {', '.join(right)} swapped"
-        yield Convention(words.__str__, spec, functools.partial(_swap_inputs, run, left, right))
+        yield Convention(
+            functools.partial(str, words), spec, functools.partial(_swap_inputs, run, left, right)
+        )
     if spec.montgomery:
         yield from _curve_forms(subject, spec, "A3" in given)
 

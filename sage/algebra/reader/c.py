@@ -108,7 +108,7 @@ class _Machine:
         self.latest: dict[str, str] = {}  # where the last value of a name is stored
         self.scope: ChainMap[str, _Storage | int | None] = ChainMap()
         self.prefix, self.function, self.here = "", source.whole, source.end
-        self.fuel = 10 * MAX_STATEMENTS
+        self.fuel = 4 * MAX_STATEMENTS  # blocks and counters take some too
 
     def enter(self, name: str, function: Function) -> None:
         self.prefix = f"{name}:" if name else ""
