@@ -125,7 +125,7 @@ def command(
             assume=assume or (),
             op=op or (),
             functions=function or (),
-            output=output and output.value,
+            output=output,
             timeout=timeout or _SECONDS_FOR_A_FILE,
         )
     if as_json:

@@ -69,8 +69,8 @@ class Factored:
         powers = {factor: e * exponent for factor, e in self.powers.items()}
         return Factored(self.field, self.unit**exponent, powers)
 
-    def __truediv__(self, other: Any) -> "Factored":
-        other = self.field(other)
+    def __truediv__(self, divisor: Any) -> "Factored":
+        other = self.field(divisor)
         if not other:
             raise ZeroDivisionError("division by a value that is identically 0")
         self.field.divisors |= dict.fromkeys(other.above)
@@ -88,7 +88,7 @@ class Factored:
         if not self.unit or not other.unit:
             return self if self.unit else other
         common, left, right = self.beside(other)
-        return common * (left + right)
+        return common * self.field(left + right)
 
     __radd__ = __add__
 
@@ -96,7 +96,7 @@ class Factored:
         return self + -self.field(other)
 
     def __rsub__(self, other: Any) -> "Factored":
-        return -self + other
+        return -self + self.field(other)
 
     def beside(self, other: "Factored") -> tuple["Factored", Polynomial, Polynomial]:
         """Return what two values share, and the polynomials that remain of each."""

@@ -10,7 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
-from typing import Any, Literal, TypeAlias
+from typing import Any, TypeAlias
 
 from isoproof.algebra import cas
 from isoproof.algebra.counting import Cost
@@ -93,7 +93,7 @@ def judge(
     assume: Equations = (),
     op: Equations = (),
     functions: Sequence[str] = (),
-    output: Literal["first", "last"] | None = None,
+    output: str | None = None,
     timeout: float | None = None,
 ) -> Judgement:
     """Prove or refute a formula as a SPEC or a built-in formula, or as what another text computes.

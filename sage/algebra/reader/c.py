@@ -191,8 +191,8 @@ class _Machine:
             self.scope[name] = storage
 
     def _assign(self, target: Any, sign: Any, value: Any) -> None:
-        variable = target.children[0] if target.data == "name" else None
-        counter = variable is not None and variable not in self.scope and value.data == "number"
+        variable = target.children[0] if target.data == "name" else ""
+        counter = variable and variable not in self.scope and value.data == "number"
         if counter or (variable in self.scope and not isinstance(self.scope[variable], _Storage)):
             number = self._integer(value)
             if sign != "=":
@@ -203,9 +203,9 @@ class _Machine:
         else:
             self._copy(self._storage(target), self._storage(value), self._place(value))
 
-    def _is_pointer(self, variable: str | None) -> bool:
+    def _is_pointer(self, variable: str) -> bool:
         """Return whether assigning to a variable might redirect it, and not copy a value."""
-        storage = self.scope.get(variable or "")
+        storage = self.scope.get(variable)
         own = isinstance(storage, _Storage) and storage.name in self.locals
         return isinstance(storage, _Storage) and not (own and _stem(storage.name) == variable)
 

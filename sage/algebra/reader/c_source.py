@@ -147,7 +147,7 @@ class Source:
         except lark.UnexpectedToken as error:
             if error.token.type == "$END":
                 raise self.place(start + len(text.rstrip())).error("the code stops short") from None
-            place = self.place(start + error.token.start_pos)
+            place = self.place(start + offset_of(error.token))
             raise place.error(f"unexpected {error.token.value!r}") from None
         level = [tree]
         for _ in range(MAX_NESTING):
@@ -163,9 +163,7 @@ class Source:
 
 def offset_of(node: Any) -> int:
     """Return where a node of a tree starts."""
-    return int(
-        node.start_pos if isinstance(node, lark.Token) else getattr(node.meta, "start_pos", 0)
-    )
+    return getattr(node if isinstance(node, lark.Token) else node.meta, "start_pos", 0)
 
 
 @functools.cache

@@ -168,7 +168,7 @@ def _step(item: Item, operands: list[Operand]) -> Operand:
     if like is not None:
         return like.emit(op, [lift(operand, like) for operand in operands], constants)
     try:
-        return Fraction(apply(op, operands, constants, operands[0]))
+        return apply(op, operands, constants, operands[0])
     except ZeroDivisionError:
         raise item.place.error("division by zero") from None
 

@@ -2,7 +2,7 @@
 
 import functools
 import itertools
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from isoproof.algebra import cas
@@ -27,7 +27,7 @@ _CHAINS = (("p434", 2, 1), ("p441+", 3, 0))
 
 def claims() -> list[Claim]:
     """Return the ladders for small scalars and over small fields, and the chains at full size."""
-    ladders = [
+    ladders: list[tuple[str, str, Verdict, Callable[[], Finding]]] = [
         (
             "ladder/generic",
             f"ladder_pair gives x([k]P) for k = {_SCALARS[0]} to {_SCALARS[-1]}.",
@@ -59,7 +59,7 @@ def claims() -> list[Claim]:
         for preset, prime, less in _CHAINS
     ]
     return [
-        *(Claim(f"curves/{name}", text, MONTGOMERY, *rest) for name, text, *rest in ladders),
+        *(Claim(f"curves/{n}", text, MONTGOMERY, kind, check) for n, text, kind, check in ladders),
         *chains,
     ]
 
