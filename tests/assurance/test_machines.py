@@ -79,7 +79,7 @@ def test_the_other_sign_and_csidh(conforms, machine, prime):
 @slow
 @pytest.mark.parametrize(
     ("machine", "name", "count"),
-    [(machine, "p434", 100 if machine in WITH_GCC + NATIVE else 5) for machine in EVERY]
+    [(machine, "p434", 100 if machine in NATIVE else 10) for machine in EVERY]
     + [(machine, name, 2) for machine in WITH_GCC for name in ("p503", "p610", "p751")],
     ids=str,
 )

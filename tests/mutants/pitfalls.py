@@ -259,7 +259,7 @@ def _finding(subject, number, pitfall):
 def run(scratch):
     """Yield each pitfall with its finding."""
     for i, (prime, only) in enumerate([(TOY, ()), (NO_SPARE_BIT, ()), ("p434", ("basis",))]):
-        subject = Subject(scratch / f"pitfalls-{i}", prime, "portable", only=only)
+        subject = Subject(scratch / f"pitfalls-{i}", prime, "portable", only=only, layers=only)
         planted = [(_plant(subject, p), p) for p in PITFALLS if p.prime == prime]
         subject.build()
         for number, pitfall in planted:

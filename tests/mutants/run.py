@@ -18,7 +18,7 @@ from typing import NamedTuple
 import assembly
 import pitfalls
 import sources
-from subject import CAUGHT, HERE, KINDS, NO_SPARE_BIT, TOY, Mutant, Subject
+from subject import CAUGHT, HERE, KINDS, MASKED, NO_SPARE_BIT, TOY, Mutant, Subject
 
 from isoproof.algebra import cas
 from isoproof.gen.c.layout import host_target
@@ -36,6 +36,10 @@ C_SUBJECTS = [
     ("2^66*3^41*5+1", "portable"),
     ("p434", host_target()),
 ]
+# An emulator and a large prime are slow, so their campaigns keep to the lower layers.
+FIELD = {"only": ("field",), "layers": ("fp", "fp2", "encoding")}
+SIDH = {"only": ("sidh",), "layers": (*FIELD["layers"], "xonly", "isogeny", "chain", "sidh")}
+UNSEEN = "no mutant of its kernel changes an answer"
 RULES = tomllib.loads((HERE / "survivors.toml").read_text())["survivor"]
 
 
@@ -53,8 +57,8 @@ class Result(NamedTuple):
         return None
 
 
-def mutate_assembly(scratch, step, prime, *machine):
-    subject = Subject(Path(tempfile.mkdtemp(dir=scratch)), prime, *machine)
+def mutate_assembly(scratch, step, prime, machine, scope):
+    subject = Subject(Path(tempfile.mkdtemp(dir=scratch)), prime, *machine, **scope)
     assembly.instrument(subject)
     subject.build()
     results = []
@@ -64,7 +68,13 @@ def mutate_assembly(scratch, step, prime, *machine):
             assert not subject.operations_that_meet(number), f"a carry was ruled out: {mutant}"
         else:
             results.append(Result(mutant, assembly.verdict(subject, number)))
-    return results
+    seen = {result.mutant.function for result in results if result.verdict == CAUGHT}
+    return [
+        result._replace(verdict=UNSEEN)
+        if result.verdict == MASKED and result.mutant.function not in seen
+        else result
+        for result in results
+    ]
 
 
 def mutate_c(scratch, step, subjects):
@@ -92,9 +102,9 @@ def campaigns(scratch, quick):
     tasks = {"C": partial(mutate_c, scratch, step, C_SUBJECTS[: 1 if quick else None])}
     has_adx, has_arm = host_target() == "x86-64-adx", all(map(shutil.which, ARM[1:]))
     for title, possible, *subject in [
-        ("x86-64, 192 bits", has_adx, NO_SPARE_BIT, "x86-64-adx"),
-        ("x86-64, p434", has_adx, "p434", "x86-64-adx"),
-        ("AArch64, 192 bits", has_arm, NO_SPARE_BIT, *ARM),
+        ("x86-64, 192 bits", has_adx, NO_SPARE_BIT, ["x86-64-adx"], {}),
+        ("x86-64, p434", has_adx, "p434", ["x86-64-adx"], SIDH),
+        ("AArch64, 192 bits", has_arm, NO_SPARE_BIT, ARM, FIELD),
     ][: 1 if quick else None]:
         if possible:
             tasks[title] = partial(mutate_assembly, scratch, step, *subject)

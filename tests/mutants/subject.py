@@ -51,9 +51,9 @@ def vectors(prime, only):
 class Subject:
     """The sources of a library in a scratch folder. Add mutants to them, and then call `build`."""
 
-    def __init__(self, folder, prime, target, cc="cc", runner="", only=()):
-        """`only` names components, and with them the layers of the same names."""
-        self.folder, self.prime, self.target, self._only = folder, prime, target, only
+    def __init__(self, folder, prime, target, cc="cc", runner="", only=(), layers=()):
+        """`only` names the components to build, and `layers` those of the vectors to run."""
+        self.folder, self.prime, self.target, self._layers = folder, prime, target, layers
         self.params = make_parameters(prime)
         # Inlining the loops over limbs, with their mutants, would take minutes to compile.
         flags = f"-O1 -w -Dalways_inline=noinline -Wl,--gc-sections -include {HERE / 'runtime.h'}"
@@ -73,7 +73,7 @@ class Subject:
     def build(self):
         """Compile, require every vector to pass, and see which operations meet each mutant."""
         with self.toolchain.making(self.folder):
-            self.files = {file.signature.name: file for file in vectors(self.prime, self._only)}
+            self.files = {file.signature.name: file for file in vectors(self.prime, self._layers)}
         marks = re.finditer(MARK.encode() + b"(....)", (self.folder / "adapter").read_bytes(), re.S)
         # The offset of each mutant that the linker kept, because some operation can call its code.
         self.linked = {int.from_bytes(mark[1], "little"): mark.start() for mark in marks}

@@ -161,9 +161,13 @@ def factors(context: Context) -> list[Form]:
 
 
 def share(form: Form, count: int) -> int:
-    """Return a form's part of the patterned cases. One limb has few patterns."""
+    """Return a form's part of the patterned cases.
+
+    One limb has few patterns. A prime with no spare bits has more carries, into an extra limb.
+    """
     if form.limbs == 1:
         return max(2, count // 8)
+    count *= 4 if 4 * form.p > form.top else 1
     return count if form.montgomery else count // 3
 
 

@@ -244,13 +244,13 @@ def fp2_mul_small(context: Context) -> Iterator[Case]:
 def fp2_norm(context: Context) -> Iterator[Case]:
     """The norm a^(p+1), in F_p."""
     operands = *_largest(context, 1), *_common(context, context.stream("fp2_norm"), 1, 9)
-    return _cases(iter(operands), lambda a: a.norm())
+    return _cases(iter(operands), lambda a: a * _conjugate(a))
 
 
 @operation("fp2", "a:fp2 -> trace:fp")
 def fp2_trace(context: Context) -> Iterator[Case]:
     """The trace a + a^p, in F_p."""
-    return _cases(_common(context, context.stream("fp2_trace"), 1, 3), lambda a: a.trace())
+    return _cases(_common(context, context.stream("fp2_trace"), 1, 3), lambda a: a + _conjugate(a))
 
 
 @operation("fp2", "a:fp2 b:fp2 -> equal:bool")
