@@ -2,13 +2,6 @@
 #include "bench.h"
 #include "iso/cyclotomic.h"
 #include "iso/pairing.h"
-
-typedef struct {
-    unsigned prime, exponent;
-    uint8_t order[ISO_FP_BYTES];
-    iso_point basis[2];
-} torsion;
-
 #include "pairing_inputs.h" /* coefficients and torsions */
 
 void bench_pairing(void);

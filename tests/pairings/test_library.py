@@ -1,6 +1,9 @@
 """The C pairings, through the adapter, which runs every method on each request."""
 
+from pathlib import Path
+
 import pytest
+from c_programs import compile_program, run_program
 
 from isoproof.ctests.conformance.run import run_vectors
 from isoproof.gen.vectors.generate import vector_files
@@ -65,6 +68,12 @@ def test_the_vectors_pass(prime, library, tmp_path):
     only = () if prime[:2] in ("2^", "p4") else ("pairing",)
     report = run_vectors(tmp_path, [str(library(prime, only=only) / "adapter")])
     assert report.ok and report.passed > 100 and not report.skipped, report.text()
+
+
+@pytest.mark.parametrize("prime", ["2^4*3^3-1", "2^4*3^3+1", "p434", "p441+"])
+def test_the_fast_loops_need_no_fallback_on_a_basis(prime, library, tmp_path):
+    folder, source = library(prime), Path(__file__).with_name("fast_loops.c")
+    assert run_program(compile_program(folder, source, tmp_path, "-I", folder)) == "24\n"
 
 
 def test_an_order_too_long_for_the_library_is_rejected(library, ask):

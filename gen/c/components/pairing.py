@@ -6,6 +6,16 @@ from isoproof.pairings import complete, cubical, curve, cyclotomic, jacobian, li
 
 _SOURCES = ("natural", "cyclotomic", "miller", "miller_zanon", "miller_complete", "cubical")
 
+_TORSION = """\
+#include "iso/pairing.h"
+
+typedef struct {
+    unsigned prime, exponent;
+    uint8_t order[ISO_FP_BYTES];
+    iso_point basis[2];
+} torsion;
+"""
+
 
 def _bench_inputs(context: Context) -> dict[str, str]:
     """Return the starting curve, and the bases of its two largest torsions, for the benchmark."""
@@ -16,7 +26,7 @@ def _bench_inputs(context: Context) -> dict[str, str]:
         members = f"{{{', '.join(map(str, order))}}}, {{{', '.join(points)}}}"
         torsions.append(f"{{{basis.prime}, {basis.exponent}, {members}}}")
     coefficients = static_array("iso_fp2", "coefficients", map(context.fp2, (params.A, params.B)))
-    text = f"{coefficients}\n{static_array('torsion', 'torsions', torsions)}"
+    text = f"{_TORSION}\n{coefficients}\n{static_array('torsion', 'torsions', torsions)}"
     return {"tools/bench/pairing_inputs.h": text}
 
 
