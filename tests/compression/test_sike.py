@@ -27,8 +27,9 @@ OFFICIAL = {
     "p751": (602, "17c5de64bb7327e22ba3d821ffa64287aaefdbdbcab9f952564e8a437574a744"),
 }
 NATIVE = choose_target(Toolchain(), None)
+QUICK = {("p434", NATIVE), ("p610", NATIVE)}  # p610 alone has an odd exponent of 2
 CASES = [
-    pytest.param(name, target, marks=() if target == NATIVE else pytest.mark.slow)
+    pytest.param(name, target, marks=() if (name, target) in QUICK else pytest.mark.slow)
     for name in OFFICIAL
     for target in dict.fromkeys((NATIVE, "portable", "portable32"))
 ]
