@@ -22,6 +22,7 @@ class SameAs(Spec):
     domain = "all values at which the other formula has one; its own exceptions are not listed"
     example = ""
     characteristics = ()
+    straight_line = True
     reference: Program
 
     def __init__(self, name: str, kinds: Mapping[str, Kind], results: Sequence[Result]) -> None:

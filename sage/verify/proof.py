@@ -31,8 +31,10 @@ def prove(domain: Domain, component: Variety, spec: Spec, run: Runner) -> Proof 
         name: field(value.numerator) / field.product(value.denominator)
         for name, value in domain.values.items()
     }
+    apart = Products(component)  # what the oracle divides by is no exception of the formula's
+    for_oracle = {name: apart(v) for name, v in values.items()} if spec.straight_line else values
     try:
-        right = [[products(value) for value in group] for group in spec.expected(values)]
+        right = [[apart(value) for value in group] for group in spec.expected(for_oracle)]
     except ZeroDivisionError:
         right = []
     if not right or any(r.weights and not any(e) for r, e in zip(spec.results, right, strict=True)):

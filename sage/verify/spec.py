@@ -49,6 +49,7 @@ class Spec(ABC):
     shortcuts: tuple[tuple[str, int], ...] = ()  # values that formulas often assume, as ("Z1", 1)
     remark = ""  # said of a formula that meets this variant
     miller_power = 0  # of a Miller step: k in f ← f^k·N / D, which a formula may give for N and D
+    straight_line = False  # whether `expected` never compares, so that it can stay factored
     conjugates = False  # whether inputs lie in F_p², and x has a partner `conjugate_name(x)`
 
     def kind_of(self, name: str) -> Kind:

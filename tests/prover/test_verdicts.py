@@ -175,6 +175,7 @@ def test_nested_squarings_do_not_hang():
     assert judge(power + DOUBLE + "X3 = X3 + k", "xdbl").verdict == "refuted"
     common = judge(power + scaled(DOUBLE, "k"), "xdbl")
     assert common.finding.exceptional == ("it gives (0 : 0) when a + X1 + Z1 = 0",)
+    assert judge(DOUBLE, equals=power + scaled(DOUBLE, "k"))
     for hidden in (power + "k = k^9\n", "k = 3\nk = k*X1\n" + "k = k^2\n" * 60):
         judgement = judge(hidden + DOUBLE + "X3 = (X3 + k) - k", "xdbl")
         assert judgement.status == 3 and "not refuted at any point" in judgement.finding.method

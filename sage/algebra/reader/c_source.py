@@ -141,7 +141,7 @@ class Source:
         try:
             tree = _parser().parse(text)
         except lark.UnexpectedCharacters as error:
-            raise self.place(start + error.pos_in_stream).error(
+            raise self.place(start + (error.pos_in_stream or 0)).error(
                 f"cannot read {error.char!r}"
             ) from None
         except lark.UnexpectedToken as error:
