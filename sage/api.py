@@ -5,6 +5,7 @@ import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
 import dataclasses
+import functools
 from typing import Any
 
 from isoproof.algebra import cas
@@ -19,6 +20,9 @@ from isoproof.params.generate import cheapest_extension, make_parameters
 from isoproof.params.parameter_set import ParameterSet
 from isoproof.params.presets import read_prime
 from isoproof.params.smooth import factor_smooth
+from isoproof.protocols import sidh
+from isoproof.protocols.compressed_sidh import CompressedSidh
+from isoproof.protocols.csidh import Csidh
 from isoproof.support.errors import InputError, IsoproofError
 from isoproof.verify.formulas import judge
 
@@ -190,6 +194,39 @@ class Parameters:
         """Return the Weil pairing of two points that `order` kills."""
         return pairing.weil(Curve(self._set.field, self.A, self.B), order, self.xy(p), self.xy(q))
 
+    def sidh_public_key(self, party: str, secret: int, *, compressed: bool = False) -> bytes:
+        """Return the public key of "alice" or "bob", as the C library writes it. SIDH is broken."""
+        key = self._party(party, compressed).public_key(secret)
+        return bytes(key) if compressed else sidh.encode_triple(self._set.field, key)
+
+    def sidh_shared(
+        self, party: str, secret: int, public_key: bytes, *, compressed: bool = False
+    ) -> Any:
+        """Return the j-invariant that a party shares with the owner of a key, or refuse the key."""
+        key = public_key if compressed else sidh.decode_triple(self._set.field, public_key)
+        return self._party(party, compressed).shared(secret, key)
+
+    def csidh_action(self, exponents: Sequence[int], a: int = 0) -> int:
+        """Return the image of a CSIDH key, with one exponent for each odd prime, ascending."""
+        return self._csidh.action(exponents, a)
+
+    def csidh_validate(self, a: int) -> bool:
+        """Return whether y² = x³ + ax² + x is supersingular over F_p."""
+        return self._csidh.validate(a)
+
     def to_json(self) -> str:
         """Return the text of the parameter file, which every command takes as PRIME."""
         return files.to_text(self._set)
+
+    def _party(self, name: str, compressed: bool) -> Any:
+        if name not in ("alice", "bob"):
+            raise InputError(f"a party is 'alice' or 'bob', not {name!r}")
+        return getattr(self._compressed if compressed else sidh.Sidh(self._set), name)
+
+    @functools.cached_property
+    def _compressed(self) -> CompressedSidh:
+        return CompressedSidh(self._set)
+
+    @functools.cached_property
+    def _csidh(self) -> Csidh:
+        return Csidh(self._set)

@@ -1,4 +1,5 @@
 import json
+from itertools import permutations
 
 import pytest
 
@@ -84,3 +85,26 @@ def test_bad_input_names_its_cause():
     }.items():
         with pytest.raises(InputError, match=cause):
             call()
+
+
+@pytest.mark.parametrize("compressed", [False, True])
+def test_an_exchange_reaches_the_curve_that_sage_does(compressed):
+    params = parameters("2^4*3^3+1")
+    (p2, q2), (p3, q3) = params.bases["alice"], params.bases["bob"]
+    expected = params.curve.isogeny([p2 + 5 * q2, p3 + 7 * q3]).codomain().j_invariant()
+    for (party, secret), other in permutations([("alice", cas.ZZ(5)), ("bob", 7)]):
+        key = params.sidh_public_key(*other, compressed=compressed)
+        assert params.sidh_shared(party, secret, key, compressed=compressed) == expected
+        with pytest.raises(InputError):
+            params.sidh_shared(party, secret, key[1:], compressed=compressed)
+
+
+def test_csidh_keys_are_supersingular():
+    params = parameters(419)
+    key = params.csidh_action([1, cas.ZZ(-2), 0])
+    assert key != 0 and params.csidh_action([-1, 2, 0], key) == 0
+    for a in (key, 1):
+        points = cas.EllipticCurve(cas.GF(419), [0, a, 0, 1, 0]).cardinality()
+        assert params.csidh_validate(a) == (points == 420) == (a == key)
+    with pytest.raises(InputError, match="SIDH needs"):
+        params.sidh_public_key("alice", 1)
