@@ -6,7 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from isoproof.ctests.conformance.run import Report, run_vectors
+from isoproof.ctests.conformance.report import Report
+from isoproof.ctests.conformance.run import run_vectors
 from isoproof.ctests.toolchain import Toolchain
 from isoproof.gen.c.library import Library
 from isoproof.gen.c.targets import choose_target, write_library

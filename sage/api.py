@@ -1,11 +1,11 @@
 """The public Python interface; every other module is private. It speaks in Sage's own objects."""
 
+import dataclasses
+import functools
 import operator
 import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
-import dataclasses
-import functools
 from typing import Any
 
 from isoproof.algebra import cas

@@ -56,14 +56,16 @@ def site_files(content: Content) -> dict[str, str]:
     def page(template: str, root: str = "", **facts: Any) -> str:
         return templates.get_template(f"{template}.html.j2").render(facts, root=root, page=template)
 
-    pages = {
+    pages: dict[str, dict[str, Any]] = {
         "index": {"headline": runner.summary(content.outcomes), "formulas": formulas},
         "formulas": {"groups": _grouped(formulas.values(), _package)},
         "claims": {"groups": _grouped(content.outcomes, lambda o: subject(o.claim.name))},
         "failures": {"refuted": refuted},
         "tables": {},
         "strategies": {"params": params, "chains": chains},
-    } | ({"builds": {}} if content.builds else {})
+    }
+    if content.builds:
+        pages["builds"] = {}
     files = {f"{name}.html": page(name, **facts) for name, facts in pages.items()}
     for name, formula in formulas.items():
         files[f"formulas/{_slug(name)}.html"] = page("formula", "../", formula=formula)

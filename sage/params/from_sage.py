@@ -8,7 +8,6 @@ from isoproof.curves.twists import supersingular_coefficient
 from isoproof.fields.fp2 import Element, Fp2
 from isoproof.oracles.group_law import Montgomery
 from isoproof.params import supersingular
-
 from isoproof.support.errors import InputError
 
 

@@ -20,8 +20,14 @@ def test_a_formula_in_the_prime_field_beside_its_published_cost(isoproof):
     options = "--field", "EFN_x2-x-1", "--weights", "m=1,s=0.5", "--json"
     (table,) = json.loads(isoproof("cost", "x_dbl", *options).stdout)["tables"]
     assert dict(zip(table["columns"], *table["rows"], strict=True)) == {
-        "name": "x_dbl", "m": 4 * 3, "s": 2 * 3, "a_p": 4 * 4 + 2 * 3 + 4 * 2, "weighted": 15,
-        "published": "12m + 6s + 30a_p", "published weighted": 15, "residual": "0",
+        "name": "x_dbl",
+        "m": 4 * 3,
+        "s": 2 * 3,
+        "a_p": 4 * 4 + 2 * 3 + 4 * 2,
+        "weighted": 15,
+        "published": "12m + 6s + 30a_p",
+        "published weighted": 15,
+        "residual": "0",
     }
 
 

@@ -12,7 +12,7 @@ from isoproof.curves.strategy import optimal_strategy
 from isoproof.gen.report.strategy_tree import edges
 
 MARKUP = '<img src=x onerror="document.title=1"> & <b>bold</b>'
-ONLY = ["curves/x_add*", "curves/x_dbl", "costello-hisil/appendix*", "*control*"]
+ONLY = ["curves/x_add", "curves/x_dbl", "curves/control-sign", "costello-hisil/equation-7"]
 
 
 @pytest.fixture(scope="module")
@@ -79,7 +79,7 @@ def test_every_page_works_offline_and_fits_a_phone(site, page):
 
 def test_a_tree_has_the_edges_of_its_strategy():
     # Nanjo et al., Section 4.1: 407 triplings and 597 evaluations for 3^137.
-    multiplications, evaluations = edges(optimal_strategy(137, 2, 1))
+    multiplications, evaluations = edges(optimal_strategy(137, 19, 10))
     assert (len(multiplications), len(evaluations)) == (407, 597)
     ends = {end for _, end in multiplications + evaluations}
     assert {(136 - i, i) for i in range(137)} <= ends

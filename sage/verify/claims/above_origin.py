@@ -1,7 +1,6 @@
 """The isogenies whose kernel contains (0, 0)."""
 
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Iterator
 from typing import Any
 
 from isoproof.curves import above_origin, xonly
@@ -10,9 +9,9 @@ from isoproof.oracles.group_law import Montgomery
 from isoproof.oracles.sage_isogeny import Quotient
 from isoproof.params.generate import make_parameters
 from isoproof.support.sources import RENES
-from isoproof.verify.claim import Claim, Finding, Verdict
-from isoproof.verify.claims._printed import Case, Paper, agree
+from isoproof.verify.claim import Claim, Verdict
 from isoproof.verify.claims._meeting import Meets
+from isoproof.verify.claims._printed import Case, Paper, agree
 
 _SUBJECT = Paper("above-origin", RENES)
 _PLACE = "the case that its formulas exclude"
@@ -63,7 +62,9 @@ def _degree_2(X1: Any, Z1: Any, a: Any, s: Any, C: Any) -> Any:
 
 def _degree_4(X1: Any, Z1: Any, A24plus: Any, C24: Any) -> Any:
     e = CurveA24(A24plus, C24)
-    return above_origin.origin4_point(XZ(X1, Z1), e), xonly.ac_from_a24(above_origin.origin4_curve(e))
+    return above_origin.origin4_point(XZ(X1, Z1), e), xonly.ac_from_a24(
+        above_origin.origin4_curve(e)
+    )
 
 
 def _degree_4_negated(X1: Any, Z1: Any, A24minus: Any, C24: Any) -> Any:
@@ -82,7 +83,9 @@ def _chains() -> Iterator[Case]:
         kernels = [(p, q, k) for k in range(order)] + [(q, p, k) for k in range(0, order, 2)]
         for first, second, k in kernels:
             x = (first + k * second)[0]
-            (a, c), images = above_origin.two_power_isogeny(e, XZ(scale * x, scale), exponent, points)
+            (a, c), images = above_origin.two_power_isogeny(
+                e, XZ(scale * x, scale), exponent, points
+            )
             expected = start.modulo(first, second, k, order)
             same = expected.has_model(a / c, [image.x / image.z for image in images])
             yield {"p": params.p, "order": order, "kernel x": x}, same, True
