@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from isoproof.ctests.conformance.arithmetic import Field
+from isoproof.ctests.conformance.judge import difference
 from isoproof.ctests.conformance.protocol import (
     FORMAT,
     INT,
@@ -86,7 +87,7 @@ def parse(document: Any, name: str) -> VectorFile:
         described = _member(document, "notes", dict)
         notes = {flag: _member(note, "description", str) for flag, note in described.items()}
         tests = tuple(
-            _test(test, signature, field.p, notes)
+            _test(test, signature, field, notes)
             for group in _member(document, "testGroups", list)
             for test in _member(group, "tests", list)
         )
@@ -152,14 +153,14 @@ def _signature(document: dict[str, Any]) -> Signature:
     return signature
 
 
-def _test(test: Any, signature: Signature, p: int, notes: dict[str, str]) -> Vector:
+def _test(test: Any, signature: Signature, field: Field, notes: dict[str, str]) -> Vector:
     number = _member(test, "tcId", int)
 
     def value(name: str, kind: Type) -> Any:
         if name not in test:
             raise MalformedError(f"{name} is missing")
         try:
-            return kind.from_json(test[name], p)
+            return kind.from_json(test[name], field.p)
         except MalformedError as error:
             raise MalformedError(f"{name}: {error}") from None
 
@@ -174,6 +175,9 @@ def _test(test: Any, signature: Signature, p: int, notes: dict[str, str]) -> Vec
         results = None
         if result != "invalid":
             results = tuple(value(*item) for item in signature.results.items())
+            # (0 : 0) is proportional to every answer, and a singular curve isomorphic to none.
+            if fault := difference(field, signature, results, results):
+                raise MalformedError(f"its own results are no right answer: {fault}")
         comment = _member(test, "comment", str)
     except MalformedError as error:
         raise MalformedError(f"tcId {number}: {error}") from None

@@ -10,8 +10,10 @@ from isoproof.ctests.toolchain import Toolchain
 from isoproof.gen.c.layout import host_target
 from isoproof.support.errors import InputError
 
-# Three limbs with short chains: every component but SIKE and CSIDH, and little to compute.
+TOY = "2^4*3^3-1"
+# Three limbs with short chains, and the components that the quick tests build there.
 SMALL = "2^16*3^10*(2^156+79)-1"
+SMALL_PARTS = ("sidh", "pairing")
 slow = pytest.mark.slow
 on_x86 = pytest.mark.skipif(platform.machine() != "x86_64", reason="the host is not x86-64")
 
@@ -68,3 +70,4 @@ S390X = emulated("portable", "s390x-linux-gnu", "qemu-s390x")
 HOST_TARGETS = tuple(dict.fromkeys((host_target(), "portable", "portable32")))
 
 SANITIZE = "-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all"
+FUZZER = Machine("portable", "clang", f"{SANITIZE} -fsanitize=fuzzer-no-link")

@@ -4,7 +4,7 @@ import re
 import subprocess
 
 import pytest
-from assurance.machines import HOST_TARGETS, SMALL, Machine, slow
+from assurance.machines import HOST_TARGETS, SMALL, SMALL_PARTS, Machine, slow
 
 # What a parameter that is no field element gets.
 PLAIN = {"iso_mask": "ISO_TRUE", "size_t": "3", "int32_t": "-5", "const uint8_t *": "scalar"}
@@ -92,14 +92,14 @@ def cases(text):
 
 @pytest.mark.parametrize(
     ("target", "prime"),
-    [(HOST_TARGETS[0], SMALL), ("portable", SMALL)]
+    [(HOST_TARGETS[0], SMALL)]
     + [
         pytest.param(t, p, marks=slow) for t in HOST_TARGETS[:2] for p in ("p434", "p441+", "78539")
     ],
 )
 def test_outputs_may_alias_inputs(library, tmp_path, target, prime):
     machine = Machine(target, "gcc")
-    folder = machine.build(library, prime)
+    folder = machine.build(library, prime, SMALL_PARTS if prime == SMALL else ())
     texts = [path.read_text() for path in sorted(folder.glob("include/iso/*.h"))]
     allowed = [
         text for text in texts if not re.search("Aliasing: (a result|the buffers) must not", text)

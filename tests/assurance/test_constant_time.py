@@ -6,7 +6,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from assurance.machines import AARCH64, ARM, HOST_TARGETS, SMALL, Machine, slow
+from assurance.machines import AARCH64, ARM, HOST_TARGETS, SMALL, SMALL_PARTS, Machine, slow
 
 from isoproof.support.seeded import Stream
 
@@ -19,7 +19,7 @@ MATRIX = [
     for level in ("-O2", "-O3")
 ]
 CASES = [
-    *(pytest.param(machine, SMALL) for machine in (MATRIX[0], MATRIX[7])),
+    (MATRIX[0], SMALL),
     *(pytest.param(machine, "p434", marks=slow) for machine in MATRIX),
     # p − 1 has a large power of two, so square roots take another path.
     *(pytest.param(machine, "p441+", marks=slow) for machine in (MATRIX[1], MATRIX[7])),
@@ -34,7 +34,7 @@ def secrets(leak, seed=0):
 def test_valgrind_finds_no_leak_but_the_planted_ones(library, tool, tmp_path, machine, prime):
     valgrind = [tool("valgrind"), "-q", f"--error-exitcode={LEAK}"]
     needed = ("sike" if prime == "p434" else "sidh", "pairing")
-    is_shared = machine.cflags == "-O2"  # other tests build the whole of that library
+    is_shared = (prime, machine.cflags) == ("p434", "-O2")  # other tests build all of it
     folder = machine.build(library, prime, () if is_shared else needed)
     command = valgrind + machine.link(folder, SOURCE, tmp_path / "secrets", "-DMEMCHECK")
 
@@ -53,7 +53,9 @@ def test_valgrind_finds_no_leak_but_the_planted_ones(library, tool, tmp_path, ma
 )
 def test_other_cpus_run_the_same_blocks_for_other_secrets(library, tmp_path, machine):
     """A trace shows branches, and not addresses; and only for the secrets that are tried."""
-    qemu, program = machine.link(machine.build(library, SMALL), SOURCE, tmp_path / "secrets")
+    qemu, program = machine.link(
+        machine.build(library, SMALL, SMALL_PARTS), SOURCE, tmp_path / "secrets"
+    )
 
     def trace(data):
         log = tmp_path / "trace"

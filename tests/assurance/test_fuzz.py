@@ -12,7 +12,7 @@ from itertools import count
 from pathlib import Path
 
 import pytest
-from assurance.machines import SANITIZE, Machine, slow
+from assurance.machines import FUZZER, TOY, slow
 
 from isoproof.ctests.conformance.files import load, parse
 from isoproof.ctests.conformance.process import AdapterError
@@ -22,8 +22,6 @@ from isoproof.support.reading import decode, parse_json
 
 HERE = Path(__file__).parent
 SECONDS = 300
-TOY = "2^4*3^3-1"
-FUZZER = Machine("portable", "clang", f"{SANITIZE} -fsanitize=fuzzer-no-link")
 DURATIONS = pytest.mark.parametrize("long", [False, pytest.param(True, marks=slow)])
 
 ODD_VALUES = [None, True, 0, -1, 1.5, 2**70, "", "O", "0x", "0x0", "0x9", "-0x1", "0x" + "f" * 5000]

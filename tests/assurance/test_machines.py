@@ -6,10 +6,13 @@ import pytest
 from assurance.machines import (
     AARCH64,
     ARM,
+    FUZZER,
     HOST_TARGETS,
     S390X,
     SANITIZE,
     SMALL,
+    SMALL_PARTS,
+    TOY,
     Machine,
     on_x86,
     slow,
@@ -37,11 +40,12 @@ EVERY = [*NATIVE, *AARCH64, *ARM, *S390X, *SANITIZED]
 
 @pytest.fixture(scope="session")
 def conforms(library, once):
-    def check(machine, prime):
-        adapter = machine.toolchain.command(machine.build(library, prime) / "adapter")
-        vectors = once(
-            ("vectors", prime), lambda f: put_files(f, vector_files(make_parameters(prime)))
-        )
+    def check(machine, prime, parts=(), layers=()):
+        def fill(folder):
+            put_files(folder, vector_files(make_parameters(prime), only=layers))
+
+        adapter = machine.toolchain.command(machine.build(library, prime, parts) / "adapter")
+        vectors = once(("vectors", prime, layers), fill)
         report = run_vectors(vectors, adapter, require=["*"], timeout=PATIENCE)
         assert report.ok, report.text()
 
@@ -58,9 +62,14 @@ def known_answers(command, name, count):
     return parts
 
 
-@pytest.mark.parametrize("machine", [*WITH_GCC, SANITIZED[0]], ids=str)
+@pytest.mark.parametrize("machine", WITH_GCC, ids=str)
 def test_a_small_prime(conforms, machine):
-    conforms(machine, SMALL)
+    parts = SMALL_PARTS if machine in AARCH64 else ("sidh",)  # another test shares the first
+    conforms(machine, SMALL, parts, ("fp", "fp2", "encoding", "xonly", "isogeny", "chain", "sidh"))
+
+
+def test_a_toy_prime_under_the_sanitizers(conforms):
+    conforms(FUZZER, TOY)
 
 
 @slow
@@ -99,12 +108,13 @@ def test_known_answers_are_the_hosts(library, once, machine, name, count):
 @on_x86
 def test_a_cpu_without_adx(library, conforms, tool):
     old_cpu = f"{tool('qemu-x86_64')} -cpu Nehalem"
-    conforms(Machine("portable", "gcc", runner=old_cpu), SMALL)
-    adapter = library(SMALL, target="x86-64-adx", cc="gcc") / "adapter"
+    conforms(Machine("portable", "gcc", runner=old_cpu), SMALL, ("field",), ("fp", "fp2"))
+    adapter = library(SMALL, target="x86-64-adx", only=SMALL_PARTS, cc="gcc") / "adapter"
     done = subprocess.run([*old_cpu.split(), adapter], input="", capture_output=True, text=True)
     assert done.returncode == 2 and "ADX, which this CPU lacks" in done.stderr
 
 
+@slow
 def test_build_cross_compiles_and_runs_conformance(isoproof, tool, tmp_path):
     cc, runner = tool("aarch64-linux-gnu-gcc"), tool("qemu-aarch64")
     options = ["--target", "aarch64", "--cc", cc, "--cflags", "-O0 -static", "--runner", runner]

@@ -72,6 +72,17 @@ def test_damage_is_named(toy, tmp_path, old, new, message):
         load(tmp_path)
 
 
+@pytest.mark.parametrize(
+    ("name", "result", "zeros"), [("xdbl", "R", "XZ"), ("isogeny", "codomain", "C")]
+)
+def test_expected_results_that_are_no_answer_are_refused(toy, tmp_path, name, result, zeros):
+    document = json.loads((toy / f"{name}.json").read_text())
+    document["testGroups"][0]["tests"][0][result] |= {key: ["0x0", "0x0"] for key in zeros}
+    (tmp_path / "file.json").write_text(json.dumps(document))
+    with pytest.raises(InputError, match="tcId 1: its own results are no right answer"):
+        load(tmp_path)
+
+
 def test_a_folder_has_one_field_and_may_hold_other_files(toy, tmp_path):
     shutil.copy(toy / "fp_add.json", tmp_path)
     (tmp_path / "report.json").write_text('{"ok": true}')

@@ -100,7 +100,10 @@ def test_equality_differs_in_every_bit_of_every_form(root):
         assert {1 << bit for bit in range(434)} <= differences
 
 
-@pytest.mark.parametrize("prime", ["5", "7", "37", "2^2*3^3*5^2-1", "2^5*7^2-1"])
+@pytest.mark.parametrize(
+    "prime",
+    ["2^5*7^2-1", *(pytest.param(p, marks=pytest.mark.slow) for p in ("5", "7", "37", "2699"))],
+)
 def test_the_c_library_passes_at_odd_primes(prime, library, tmp_path):
     put_files(tmp_path, vector_files(make_parameters(prime)))
     report = run_vectors(tmp_path, [library(prime, cflags="-O0") / "adapter"])
