@@ -3,12 +3,16 @@
 import doctest
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+import typer
+
+from isoproof.cli.main import application
 
 ROOT = Path(__file__).resolve().parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md")), *ROOT.glob("examples/**/*.md")]
@@ -63,6 +67,16 @@ def test_commands(page, tmp_path):
         story = f"$ {command}\n{done.stdout[-3000:]}"
         assert done.returncode == (int(status[1]) if status else 0), story
         assert absent(shown, done.stdout) == [], story
+
+
+def test_commands_that_need_a_peer_a_cluster_or_minutes_are_well_formed():
+    lines = [line for page in PAGES for block in blocks(page, "sh") for line in block.splitlines()]
+    shown = [shlex.split(line.partition(" | ")[0], comments=True) for line in lines]
+    group = typer.main.get_command(application())
+    ours = [words[1:] for words in shown if words[:1] == ["isoproof"]]
+    assert ours
+    for name, *arguments in ours:
+        group.commands[name].make_context(name, arguments)
 
 
 @pytest.mark.parametrize("page", pages_with("pycon"))
