@@ -32,7 +32,7 @@ WITH_GCC = [AARCH64[0], ARM[0], S390X[0]]
 NATIVE = [Machine(target, cc) for cc in ("gcc", "clang") for target in HOST_TARGETS]
 SANITIZED = [
     Machine("portable", "clang", SANITIZE),
-    Machine("portable32", "gcc", SANITIZE),
+    Machine("portable32", "clang", SANITIZE),  # gcc takes minutes to instrument these kernels
     Machine(HOST_TARGETS[0], "gcc", SANITIZE),
 ]
 EVERY = [*NATIVE, *AARCH64, *ARM, *S390X, *SANITIZED]

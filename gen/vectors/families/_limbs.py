@@ -116,11 +116,12 @@ class Form:
         """Yield x and y for which the low limbs of x + y and x − y + kp are nearly all ones.
 
         Lazy code multiplies such sums, with k a power of two that keeps the difference positive.
+        Neither value is small, since such code may hold a small one as itself plus p.
         """
         edge = max(self.edges(), default=1)
         for k in (0, 1, 2, 4, 8, 16, 32) if edge > 1 else ():
             y = k * self.p // 2 % edge
-            yield self.ones - y, y
+            yield self.ones - y, y + self.p // edge // 2 * edge
 
     def landmarks(self) -> Iterator[tuple[int, str, Flag]]:
         """Yield the unreduced results at which the last subtractions change their minds."""
