@@ -258,7 +258,8 @@ def exponents(order: int, stream: Stream) -> list[int]:
 def differing_bits(context: Context, step: int) -> Iterator[tuple[int, int, str]]:
     """Yield elements that differ in one bit of a form: one pair in each `step` bits, and the top.
 
-    Most pairs hold a 0, which keeps the file small.
+    Most pairs hold a 0, which keeps the file small. Code that subtracts first sees a single bit
+    in one order only, so the order alternates, and the top two bytes get both.
     """
     p, stream = context.p, context.stream("one bit")
     bits = p.bit_length()
@@ -268,7 +269,9 @@ def differing_bits(context: Context, step: int) -> Iterator[tuple[int, int, str]
             held = stream.below(p) if bit % 64 == 5 else 0
             held = held if held ^ 1 << bit < p else 0
             a, b = form.element(held), form.element(held ^ 1 << bit)
-            yield *((a, b) if bit % 2 else (b, a)), f"bit {bit}, {form}"
+            orders = [(a, b), (b, a)]
+            for pair in orders if bit >= bits - 16 else [orders[bit % 2]]:
+                yield *pair, f"bit {bit}, {form}"
 
 
 @operation("fp", "a:fp b:fp -> c:fp")
