@@ -161,7 +161,12 @@ def _why_no_sidh(params: ParameterSet) -> str | None:
     if params.sidh:
         return None
     reason = schemes.sidh_primes(params.p, params.sign)
-    return reason if isinstance(reason, str) else "SIDH needs bases named alice and bob"
+    if not isinstance(reason, str):
+        return "SIDH needs bases named alice and bob"
+    if isinstance(schemes.sidh_primes(params.p, -params.sign), str):
+        return reason
+    other = "minus" if params.sign > 0 else "plus"
+    return f"{reason}; the set of `params --torsion {other}` has it"
 
 
 def _why_no_sike(params: ParameterSet) -> str | None:

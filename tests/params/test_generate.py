@@ -166,3 +166,9 @@ def test_a_schemes_rule_serves_other_primes(rule):
 def test_refusals(prime, choices, cause):
     with pytest.raises(InputError, match=cause):
         make_parameters(prime, **choices)
+
+
+def test_a_set_says_when_the_other_torsion_has_sidh():
+    assert "--torsion plus" in make_parameters("2^5*19^2-1").left_out["sidh"]
+    assert make_parameters("2^5*19^2-1", torsion="plus").sidh
+    assert "--torsion" not in make_parameters("103").left_out["sidh"]
