@@ -13,6 +13,8 @@ from isoproof.gen.report.strategy_tree import edges
 
 MARKUP = '<img src=x onerror="document.title=1"> & <b>bold</b>'
 ONLY = ["curves/x_add", "curves/x_dbl", "curves/control-sign", "costello-hisil/equation-7"]
+# An offline page does not keep the browser itself from looking up its maker's hosts.
+NO_NETWORK = ["--host-resolver-rules=MAP * ~NOTFOUND", "--disable-quic", "--no-proxy-server"]
 
 
 @pytest.fixture(scope="module")
@@ -31,7 +33,7 @@ def site(once, built, isoproof):
 def page(tool):
     chromium = tool("chromium")
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium)
+        browser = playwright.chromium.launch(executable_path=chromium, args=NO_NETWORK)
         yield browser.new_page(offline=True)
         browser.close()
 
