@@ -32,6 +32,7 @@ from isoproof.gen.c.kernels.routine import (
 )
 
 ROW_LIMBS = 8  # of the one kernel that long primes have in assembly
+_BY_DOUBLING = (3, 4, 6, 8)  # at most three passes of additions, against a row of products
 
 
 class _Row(NamedTuple):
@@ -108,20 +109,36 @@ class _Lowering:
         raise TypeError(node)
 
     def sum(self, node: Sum, width: int) -> list[Limb]:
+        """Terms with the same large coefficient are added first, and then multiplied once."""
         machine, total = self.machine, self.constant(node.offset)
+        groups: dict[tuple[int, Node | None], list[Node]] = {}
         for coefficient, term in node.terms:
-            limbs, size = self.values[term], abs(coefficient)
-            if coefficient > 2:
-                total = machine.row(total, machine.constant(size), limbs, width)
-            elif coefficient < -2:
-                multiple = machine.row([], machine.constant(size), limbs, width)
-                total = machine.subtract(total, multiple, width)
-            else:
+            groups.setdefault((coefficient, None if abs(coefficient) > 2 else term), []).append(
+                term
+            )
+        for (coefficient, _), terms in groups.items():
+            size, limbs = abs(coefficient), self.values[terms[0]]
+            for term in terms[1:]:
+                limbs = machine.add(limbs, self.values[term], width)
+            join = machine.add if coefficient > 0 else machine.subtract
+            if size <= 2:
                 for _ in range(size):
-                    total = (machine.add if coefficient > 0 else machine.subtract)(
-                        total, limbs, width
-                    )
+                    total = join(total, limbs, width)
+            elif size in _BY_DOUBLING:
+                total = join(total, self.multiple(size, limbs, width), width)
+            elif coefficient > 0:
+                total = machine.row(total, machine.constant(size), limbs, width)
+            else:
+                total = join(total, machine.row([], machine.constant(size), limbs, width), width)
         return total
+
+    def multiple(self, k: int, limbs: list[Limb], width: int) -> list[Limb]:
+        result = limbs
+        for bit in f"{k:b}"[1:]:
+            result = self.machine.add(result, result, width)
+            if bit == "1":
+                result = self.machine.add(result, limbs, width)
+        return result
 
     def rows(self, left: Node, right: Node) -> Iterator[_Row]:
         """Yield the rows of a product, the ith to be added i limbs up."""
@@ -131,9 +148,11 @@ class _Lowering:
             yield from (_Row(factor, limbs, ALL_ONES * right.limit) for factor in factors)
             return
         # A square takes each cross product once, from the limbs of 2a above the diagonal.
-        doubled = self.machine.add(limbs, limbs, self.modulus.width(2 * right.limit))
+        upper = limbs[1:]
+        doubled = self.machine.add(upper, upper, self.modulus.width(2 * right.limit) - 1)
         for i, factor in enumerate(factors):
-            above = [self.machine.twice(x) for x in factors[i + 1 : i + 2]] + doubled[i + 2 :]
+            first = map(self.machine.twice, factors[i + 1 : i + 2]) if i else doubled[:1]
+            above = [*first, *doubled[i + 1 :]]
             yield _Row(factor, [*[ZERO] * i, factor, *above], ALL_ONES * 2 * right.limit)
 
     def sweep(self, node: Wide | Montgomery) -> list[Limb]:
