@@ -58,8 +58,9 @@ void put_fp2(request *r, const iso_fp2 *a);
 void put_bytes(request *r, const uint8_t *bytes, size_t length);
 void put_word(request *r, const char *word);
 
-/* Answer one line: return "ok", "reject" or "unsupported", and point `results` at the rest of the
- * answer, which lasts until the next call. Define ADAPTER_NO_MAIN to call this without a `main`. */
+/* Answer one line: return "ok", "reject", "unsupported" or, if the library breaks its own rules,
+ * "fault". Point `results` at the rest of the answer, which lasts until the next call. Define
+ * ADAPTER_NO_MAIN to call this without a `main`. */
 const char *adapter_answer(const char *line, const char **results);
 
 #endif

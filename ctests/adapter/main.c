@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "../../src/limbs.h"
 #include "adapter.h"
 
 #define LINE_BYTES (1 << 18)
@@ -9,6 +10,9 @@
 struct request {
     const char *next; /* the first unread word, or the final NUL */
     bool malformed;
+    bool liftable; /* an element that was read has a second representation */
+    bool lifting;  /* this is the second run, which compares its results with the first's */
+    bool faulty;
     size_t written;
     char results[LINE_BYTES];
 };
@@ -69,11 +73,25 @@ size_t take_size(request *r, size_t limit)
     return r->malformed ? 0 : value;
 }
 
+static bool is_stored(const iso_fp *a)
+{
+    static const iso_limb limit[ISO_FP_LIMBS] = ISO_STORED_LIMIT;
+    iso_fp room;
+    return !limbs_sub(room.limb, ISO_FP_LIMBS, limit, ISO_FP_LIMBS, a->limb, ISO_FP_LIMBS, 1);
+}
+
 void take_fp(request *r, iso_fp *a)
 {
+    static const iso_limb p[ISO_FP_LIMBS] = ISO_MODULUS;
     integer n;
+    iso_fp lifted;
     take_integer(r, &n);
     r->malformed |= !iso_fp_decode(a, n.bytes) || n.bits > ISO_FP_BITS;
+    if (!limbs_add(lifted.limb, ISO_FP_LIMBS, a->limb, ISO_FP_LIMBS, p, ISO_FP_LIMBS, 1) &&
+        is_stored(&lifted)) {
+        r->liftable = true;
+        *a = r->lifting ? lifted : *a;
+    }
 }
 
 void take_fp2(request *r, iso_fp2 *a)
@@ -124,10 +142,12 @@ bool request_valid(const request *r)
 
 static void put_char(request *r, char c)
 {
-    if (r->written + 1 < sizeof r->results)
-        r->results[r->written++] = c;
-    else
+    if (r->written + 1 >= sizeof r->results)
         r->malformed = true;
+    else if (r->lifting)
+        r->faulty |= r->results[r->written++] != c;
+    else
+        r->results[r->written++] = c;
 }
 
 void put_word(request *r, const char *word)
@@ -162,6 +182,7 @@ void put_size(request *r, size_t n)
 void put_fp(request *r, const iso_fp *a)
 {
     uint8_t bytes[ISO_FP_BYTES];
+    r->faulty |= !is_stored(a);
     iso_fp_encode(bytes, a);
     put_integer(r, bytes, sizeof bytes);
 }
@@ -181,8 +202,12 @@ void put_bytes(request *r, const uint8_t *bytes, size_t length)
     }
 }
 
-static answer dispatch(request *r)
+static answer dispatch(request *r, const char *line, bool lifting)
 {
+    r->next = line + strspn(line, BLANKS);
+    r->malformed = r->liftable = false;
+    r->lifting = lifting;
+    r->written = 0;
     for (const adapter_op *const *table = TABLES; *table; table++)
         for (const adapter_op *op = *table; op->name; op++)
             if (take_word(r, op->name)) {
@@ -192,16 +217,23 @@ static answer dispatch(request *r)
     return ANSWER_UNSUPPORTED;
 }
 
+/* With spare bits the library may store x as x + p, but decoding seldom does. So a request that has
+ * such elements runs again with p added to each, and must give the same answer. */
 const char *adapter_answer(const char *line, const char **results)
 {
     static const char *const WORDS[] = {
         [ANSWER_OK] = "ok", [ANSWER_REJECT] = "reject", [ANSWER_UNSUPPORTED] = "unsupported"};
     static request r;
-    r.next = line + strspn(line, BLANKS);
-    r.malformed = false;
-    r.written = 0;
-    const answer outcome = dispatch(&r);
-    r.results[outcome == ANSWER_OK ? r.written : 0] = '\0';
+    r.faulty = false;
+    const answer outcome = dispatch(&r, line, false);
+    const size_t length = r.written;
+    if (r.liftable && (dispatch(&r, line, true) != outcome || r.written != length))
+        r.faulty = true;
+    if (r.faulty) {
+        *results = " in the library: a result is too large, or depends on how an input is stored";
+        return "fault";
+    }
+    r.results[outcome == ANSWER_OK ? length : 0] = '\0';
     *results = r.results;
     return WORDS[outcome];
 }

@@ -12,7 +12,7 @@ from isoproof.gen.c.layout import Layout
 # The hand-written files that go with them, under ctests/lib.
 FIELD_SOURCES = (
     *(f"include/iso/{name}.h" for name in ("ct", "fp", "fp2")),
-    *(f"src/{name}.h" for name in ("limbs", "wide", "field_generic")),
+    *(f"src/{name}.h" for name in ("limbs", "wide", "squares", "field_generic")),
     *(f"src/{name}.c" for name in ("cpu", "fp", "fp2", "fp_gcd", "field_sqrt")),
 )
 
@@ -69,6 +69,7 @@ def _arithmetic_constants(layout: Layout) -> dict[str, tuple[object, str]]:
     modulus, p = layout.modulus, layout.p
     return {
         "MODULUS": (layout.integer(p), "p"),
+        "STORED_LIMIT": (layout.integer(modulus.stored_limit), "The largest stored coordinate"),
         "MODULUS_BYTES": (_bytes(p), "p, in little-endian bytes"),
         "MODULUS_SIGN": (f"({modulus.sign})", "p modulo the limb size if that is +-1, or else 0"),
         "SPARSE_MODULUS": (limb_list(modulus.split(modulus.sparse)), "p - ISO_MODULUS_SIGN"),

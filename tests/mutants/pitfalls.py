@@ -210,8 +210,8 @@ PITFALLS = [
         TOY,
         "fp_add",
         "tools/adapter/main.c",
-        "const answer outcome = dispatch(&r);",
-        "const answer outcome = M ? ANSWER_UNSUPPORTED : dispatch(&r);",
+        "const answer outcome = dispatch(&r, line, false);",
+        "const answer outcome = M ? ANSWER_UNSUPPORTED : dispatch(&r, line, false);",
     ),
     Pitfall(
         "a harness stops early, with status 0",

@@ -3,6 +3,7 @@
  *
  * SPDX-License-Identifier: MIT
  */
+#include "squares.h"
 
 void FIELD(mul_small)(ELEMENT *r, const ELEMENT *a, int32_t k)
 {
@@ -41,9 +42,9 @@ void FIELD(pow)(ELEMENT *r, const ELEMENT *a, const uint8_t *e, size_t len)
             FIELD(mul)(&odd_powers[i], &odd_powers[i - 1], &square);
     }
 
+    size_t done = bits; /* power is a^(e >> done) */
     for (size_t top = bits; top > 0;) {
         if (!exponent_bit(e, top - 1)) {
-            FIELD(sqr)(&power, &power);
             top--;
             continue;
         }
@@ -55,12 +56,13 @@ void FIELD(pow)(ELEMENT *r, const ELEMENT *a, const uint8_t *e, size_t len)
         if (top == bits) {
             power = odd_powers[digit / 2];
         } else {
-            for (size_t i = bottom; i < top; i++)
-                FIELD(sqr)(&power, &power);
+            FIELD(square_times)(&power, &power, done - bottom);
             FIELD(mul)(&power, &power, &odd_powers[digit / 2]);
         }
-        top = bottom;
+        done = top = bottom;
     }
+    if (done > 0)
+        FIELD(square_times)(&power, &power, done);
     *r = power;
 }
 

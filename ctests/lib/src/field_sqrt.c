@@ -5,16 +5,7 @@
  *
  * SPDX-License-Identifier: MIT
  */
-#include "field_kernels.h"
-
-/* Set r = a^(2^count), for count > 0. */
-static void square_times(iso_fp *r, const iso_fp *a, unsigned count)
-{
-    for (; count >= 4; count -= 4, a = r)
-        iso_fp_pow16(r, a);
-    for (; count > 0; count--, a = r)
-        iso_fp_sqr(r, a);
-}
+#include "squares.h"
 
 /* Set r = a^((m - 1) / 2). That exponent is 2^k - 1 + 2^k h, with k = ISO_ROOT_ONES and
  * h = ISO_ROOT_HEAD, and the run of k ones costs about log k products. */
@@ -25,7 +16,7 @@ static void root_power(iso_fp *r, const iso_fp *a)
     unsigned ones = 0;
     for (unsigned bit = 16; bit-- > 0;) {
         if (ones > 0) {
-            square_times(&shifted, &run, ones);
+            iso_fp_square_times(&shifted, &run, ones);
             iso_fp_mul(&run, &run, &shifted);
             ones *= 2;
         }
@@ -63,8 +54,8 @@ static void cancel(uint8_t *bits, const iso_fp *h, const iso_fp *g, unsigned cou
         const unsigned low = count / 2;
         iso_fp small_rest, small_base;
         count -= low;
-        square_times(&small_rest, &rest, count);
-        square_times(&small_base, &base, count);
+        iso_fp_square_times(&small_rest, &rest, count);
+        iso_fp_square_times(&small_base, &base, count);
         cancel(bits, &small_rest, &small_base, low);
         multiply_by_power(&rest, &base, bits, low);
         bits += low;
