@@ -17,13 +17,13 @@ from isoproof.params.generate import make_parameters
 from isoproof.support.writing import put_files
 
 ROOT = Path(__file__).resolve().parent.parent
-# Each folder's prime, and its layers if it does not have all.
+# Each folder's prime, and its layers if it does not have all: together they stay under 5 MB.
 SETS = {
     "toy-431": ("2^4*3^3-1", []),
     "toy-433": ("2^4*3^3+1", []),
     "toy-csidh-419": ("419", ["fp", "encoding", "pairing", "csidh"]),
     "p434": ("p434", []),
-    "p441+": ("p441+", []),
+    "p441+": ("p441+", ["fp", "fp2", "encoding", "xonly", "isogeny", "chain", "sidh"]),
 }
 
 

@@ -1,7 +1,7 @@
 """Plant faults in the C library and its kernels, and count those that the vectors catch.
 
 It fails if a pitfall goes unnoticed, if a survivor has no entry in survivors.toml, or if the share
-of caught mutants falls below `FLOOR`. `--quick` tries a sample at one small prime.
+of caught mutants falls below `GOAL`. `--quick` tries a sample at one small prime.
 """
 
 import argparse
@@ -24,9 +24,8 @@ from isoproof.algebra import cas
 from isoproof.gen.c.layout import host_target
 from isoproof.support.children import cores, run_each
 
-# Shares of the mutants that are not equivalent. The goal is not met yet; the floors, of a full run
-# and of a quick one, keep the vectors from getting weaker.
-GOAL, FLOOR, QUICK_FLOOR = 0.98, 0.94, 0.85
+# Shares of the mutants that are not equivalent, in a full run and in a quick one.
+GOAL, QUICK_GOAL = 0.98, 0.9
 ARM = ("aarch64", "aarch64-linux-gnu-gcc", "qemu-aarch64")
 # One C source serves all primes, so a mutant of it is caught if the vectors of any of these catch
 # it. Generated C is mutated as the first of them that has the file prints it.
@@ -34,6 +33,7 @@ C_SUBJECTS = [
     (NO_SPARE_BIT, "portable"),
     (TOY, host_target()),
     ("2^5*7^2-1", host_target()),
+    ("419", host_target()),
     ("78539", host_target()),
     ("2^66*3^41*5+1", "portable"),
     ("p434", host_target()),
@@ -70,10 +70,17 @@ def mutate_assembly(scratch, step, prime, machine, scope):
             assert not subject.operations_that_meet(number), f"a carry was ruled out: {mutant}"
         else:
             results.append(Result(mutant, assembly.verdict(subject, number)))
+    return mark_unseen(results)
+
+
+def mark_unseen(results):
+    """Tell apart the survivors in a kernel whose output never reaches an answer."""
     seen = {result.mutant.function for result in results if result.verdict == CAUGHT}
     return [
         result._replace(verdict=UNSEEN)
-        if result.verdict == MASKED and result.mutant.function not in seen
+        if result.verdict == MASKED
+        and "kernels" in result.mutant.file
+        and result.mutant.function not in seen
         else result
         for result in results
     ]
@@ -95,7 +102,7 @@ def mutate_c(scratch, step, subjects):
                 if not earlier or subject.operations_that_meet(number):
                     results[mutant] = Result(mutant, verdict)
         seen |= {mutant.file for mutant in subject.mutants}
-    return list(results.values())
+    return mark_unseen(list(results.values()))
 
 
 def campaigns(scratch, quick):
@@ -184,7 +191,7 @@ def main():
         outcome = "met" if share >= GOAL else "not met"
         print(f"\n{share:.1%} caught: the goal of {GOAL:.0%} is {outcome}")
     # One prime cannot reach the code of the others, so a quick run has survivors of its own.
-    is_strong = share >= QUICK_FLOOR if options.quick else share >= FLOOR and not unexamined
+    is_strong = share >= QUICK_GOAL if options.quick else share >= GOAL and not unexamined
     sys.exit(0 if is_strong and not wrong else "FAIL")
 
 

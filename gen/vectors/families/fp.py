@@ -1,11 +1,12 @@
 """F_p. Expected values are those of Python's integers, and PARI's for roots."""
 
 from collections.abc import Callable, Iterator
-from itertools import product
+from itertools import islice, product
 from math import isqrt
 from typing import TypeVar
 
 from isoproof.algebra import cas
+from isoproof.gen.vectors.families._carries import carrying
 from isoproof.gen.vectors.families._limbs import (
     BOUNDARY,
     CARRY,
@@ -102,6 +103,11 @@ def _held(form: Form, comment: str, flag: Flag, *held: int) -> Operands:
         yield tuple(map(form.element, held)), f"{comment}, {form}", flag
 
 
+def _searched(context: Context, kernel: str) -> Operands:
+    for form, held in carrying(context, kernel):
+        yield from _held(form, "rare carries", CARRY, *held)
+
+
 def _runs(form: Form, stream: Stream) -> list[int]:
     """Return weights of limbs at which a run of carries should end: the top one and two more."""
     edges = form.edges()
@@ -149,6 +155,7 @@ def _targets(form: Form, stream: Stream, patterns: int) -> Iterator[tuple[int, s
 def _products(context: Context) -> Operands:
     p, stream = context.p, context.stream("fp_mul")
     yield from _common(context, stream, 2, 60)
+    yield from _searched(context, "fp_mul")
     for form in montgomery_forms(context):
         for target, name, flag in _targets(form, stream, 16):
             for _ in range(32 if target < p + p * p // form.r else 0):
@@ -183,6 +190,7 @@ def landings(form: Form, stream: Stream) -> Iterator[tuple[tuple[int, ...], str,
 def _sums_of_products(context: Context) -> Operands:
     p, stream = context.p, context.stream("fp_mul_sum")
     yield tuple(stream.below(p) for _ in range(4)), "random", RANDOM
+    yield from _searched(context, "fp_mul_sum")
     for form in montgomery_forms(context):
         yield from _held(form, "all p - 1", SECOND_SUBTRACTION, *[p - 1] * 4)
         yield from _held(form, "all ones", CARRY, *[form.ones] * 4)
@@ -205,6 +213,7 @@ def _sums_of_products(context: Context) -> Operands:
 def _squares(context: Context) -> Operands:
     p, stream = context.p, context.stream("fp_sqr")
     yield from _common(context, stream, 1, 40)
+    yield from _searched(context, "fp_sqr")
     for form in montgomery_forms(context):
         yield from _held(form, "all ones", CARRY, form.ones)
         for target, name, flag in _targets(form, stream, context.count(16)):
@@ -225,6 +234,30 @@ def _root(a: int, p: int) -> int | None:
 
 def _is_square(a: int, p: int) -> bool:
     return bool(cas.pari.kronecker(a, p) >= 0)
+
+
+def _eighth_roots(a: int, p: int) -> set[int]:
+    roots = {a}
+    for _ in range(3):
+        roots = {signed for x in roots if (root := _root(x, p)) for signed in (root, p - root)}
+    return roots
+
+
+def _repeated_squares(context: Context) -> Operands:
+    """Yield a and 16, where a, a², a⁴ or a⁸ raises rare carries when it is squared."""
+    p, stream = context.p, context.stream("repeated squares")
+    found = list(carrying(context, "fp_sqr", lambda a: bool(_eighth_roots(a, p))))
+    aimed = [(form, form.element(held)) for form, (held,) in found]
+    for form, _ in found[:1]:
+        # A square just above R carries through its top limb, and one just above p is trimmed.
+        for landmark in (p, form.top):
+            targets = (form.element(landmark + stream.below(1 << 32)) for _ in range(64))
+            roots = (r for t in targets if (root := _root(t, p)) for r in (root, p - root))
+            aimed += [(form, a) for a in islice((r for r in roots if _eighth_roots(r, p)), 1)]
+    for form, a in aimed:
+        root = min(_eighth_roots(a, p))
+        for k in (1, 2, 4, 8):
+            yield (pow(root, 8 // k, p), 16), f"rare carries in the square of a^{k}, {form}", CARRY
 
 
 def _gcd_operands(context: Context, label: str) -> Operands:
@@ -345,6 +378,7 @@ def fp_pow(context: Context) -> Iterator[Case]:
     for e in exponents(p - 1, stream):
         a = stream.below(p)
         yield valid([a, e], [pow(a, e, p)], f"{e.bit_length()} bits", EXPONENT)
+    yield from _cases(_repeated_squares(context), pow, p)
 
 
 @operation("fp", "a:fp -> c:fp")

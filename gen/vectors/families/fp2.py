@@ -1,9 +1,10 @@
 """F_p². Expected values are those of PARI's finite fields, which know nothing of the basis."""
 
 from collections.abc import Callable, Iterator
-from itertools import product
+from itertools import chain, product
 
 from isoproof.fields.fp2 import Element
+from isoproof.gen.vectors.families._carries import carrying
 from isoproof.gen.vectors.families._limbs import (
     BOUNDARY,
     CARRY,
@@ -88,6 +89,11 @@ def _common(context: Context, stream: Stream, arity: int, patterns: int) -> Oper
             yield _elements(context, form, *held), f"{form}", CARRY
 
 
+def _searched(context: Context, kernel: str) -> Operands:
+    for form, held in carrying(context, kernel):
+        yield _elements(context, form, *held), f"rare carries, {form}", CARRY
+
+
 def _largest(context: Context, arity: int) -> Operands:
     """Yield each choice of 1 and p − 1, so that every sum of products, signed or not, peaks."""
     for form in factors(context)[1:]:
@@ -110,6 +116,7 @@ def _sums_of_products(context: Context) -> Operands:
     stream = context.stream("fp2_mul_sum")
     yield from _common(context, stream, 4, 12)
     yield from _full_limbs(context, 2)
+    yield from _searched(context, "fp2_mul_sum")
     for values, comment, flag in _largest(context, 2):
         yield values * 2, comment, flag
 
@@ -128,6 +135,7 @@ def _products(context: Context) -> Operands:
             ):
                 yield _elements(context, form, *held), f"{total} reduces to {name}, {form}", flag
     yield from _full_limbs(context, 1)
+    yield from _searched(context, "fp2_mul")
     for form in montgomery_forms(context):
         for result in _results(context, form, stream):
             if a := field.random(stream):
@@ -148,6 +156,7 @@ def _squares(context: Context) -> Operands:
     stream = context.stream("fp2_sqr")
     yield from _largest(context, 1)
     yield from _common(context, stream, 1, 18)
+    yield from _searched(context, "fp2_sqr")
     for form in factors(context)[1:]:
         for held in ((form.ones, 0), (form.ones, form.ones), *form.full_sums()):
             yield _elements(context, form, *held), f"limbs or sums of all ones, {form}", CARRY
@@ -229,6 +238,9 @@ def fp2_mul_fp(context: Context) -> Iterator[Case]:
         for x, y in held:
             (a,), b = _elements(context, form, x, x), form.element(y)
             yield valid([a, b], [a * b], f"{form}", CARRY)
+    for form, (*coordinates, y) in carrying(context, "fp2_mul_fp"):
+        (a,), b = _elements(context, form, *coordinates), form.element(y)
+        yield valid([a, b], [a * b], f"rare carries, {form}", CARRY)
 
 
 @operation("fp2", "a:fp2 k:int negate:bool -> c:fp2")
@@ -243,8 +255,9 @@ def fp2_mul_small(context: Context) -> Iterator[Case]:
 @operation("fp2", "a:fp2 -> norm:fp")
 def fp2_norm(context: Context) -> Iterator[Case]:
     """The norm a^(p+1), in F_p."""
-    operands = *_largest(context, 1), *_common(context, context.stream("fp2_norm"), 1, 9)
-    return _cases(iter(operands), lambda a: a * _conjugate(a))
+    common = _common(context, context.stream("fp2_norm"), 1, 9)
+    operands = chain(_largest(context, 1), common, _searched(context, "fp2_norm"))
+    return _cases(operands, lambda a: a * _conjugate(a))
 
 
 @operation("fp2", "a:fp2 -> trace:fp")

@@ -49,6 +49,11 @@ ORDINARY = Flag(
     "The curve need not be supersingular, and a point's Tate pairing with itself need not be 1. "
     "Look for a shortcut that returns 1 on dependent points, or that drops a factor.",
 )
+OTHER_B = Flag(
+    "OtherB",
+    "The curve is an isomorphic one with another B, so the value is the same. Look for a step that "
+    "takes B to be 1, or for a fault in the change to a Weierstrass model.",
+)
 OFF_CURVE = Flag("OffCurve", "A point does not satisfy the curve's equation.", "MISSING_STEP")
 WRONG_ORDER = Flag(
     "WrongOrder",
@@ -304,6 +309,20 @@ def weil(context: Context) -> Iterator[Case]:
     yield case(pairs, n, p, None, "Q = O", INFINITY)
     yield case(pairs, 3 * n, p, q, "n is three times the order", SMALLER_ORDER)
     yield invalid(pairs.request(n // 2, None, q), "[n]Q is not O, and P is", WRONG_ORDER)
+    value, draw = pairs.oracle.weil(n, p, q), Draw(context, "weil")
+    for u in (draw.unit() for _ in range(context.count(12) if p and q else 0)):
+        images = [(point[0], point[1] / u) for point in (p, q) if point]
+        yield valid(
+            [n, pairs.curve.a, pairs.curve.b * u**2, *images], [value], "B times a square", OTHER_B
+        )
+    if (order := torsions[0].n * (2**32 + 1)) < context.p**2 and order % context.p:
+        comment = "n is 2^32 + 1 times the order"
+        yield case(pairs, order, torsions[0].p, torsions[0].q, comment, SMALLER_ORDER)
+    for torsion in _chosen(torsions):
+        n, p, q = _short(torsion)
+        for length in (n - 2, n + 2) if n % 2 and n > 3 else ():
+            comment = "a loop's last step meets the right abscissa, with the wrong sign"
+            yield invalid(torsion.pairs.request(length, p, q), comment, WRONG_ORDER)
     yield from _rejections(torsions[0], context.p**2)
 
 
@@ -330,6 +349,8 @@ def weil_2e(context: Context) -> Iterator[Case]:
     yield case(torsion.n, torsion.p, torsion.q, "a basis", UNNORMALISED)
     n, p, q = _short(torsion)
     yield case(n, q, p, "a basis of a smaller torsion", UNNORMALISED)
+    for k in range(1, 1 + context.count(8)):
+        yield case(n, curve.add(p, curve.mul(2 * k, q)), q, "another basis", UNNORMALISED)
     yield case(2 * n, p, q, "both have order n / 2", SMALLER_ORDER)
     yield case(n, p, None, "Q = O", INFINITY)
     for special in _special_pairs(torsion):

@@ -8,9 +8,11 @@ from isoproof.gen.vectors.families._curves import (
     SPECIAL_POINT,
     UNNORMALISED,
     Draw,
+    Ratio,
     abscissa,
     generic_curve,
 )
+from isoproof.gen.vectors.families._limbs import CARRY, Form, montgomery_forms
 from isoproof.gen.vectors.family import (
     RANDOM,
     Case,
@@ -53,6 +55,18 @@ def _random_pair(draw: Draw) -> tuple[Montgomery, Point, Point]:
                 return curve, (x, draw.field(1)), (other, y)
 
 
+def _patterned(context: Context, draw: Draw) -> Iterator[tuple[Form, Ratio, Ratio]]:
+    """Yield curves and points whose coordinates have extreme limbs, for code that adds lazily."""
+    for form in montgomery_forms(context)[:2]:
+        for _ in range(context.count(8 if form.limbs > 1 else 1)):
+            a, c, x, z = (
+                context.field.element(*(form.element(form.pattern(draw.stream)) for _ in range(2)))
+                for _ in range(4)
+            )
+            if c and z and a**2 != 4 * c**2:
+                yield form, (a, c), (x, z)
+
+
 def _small_multiple(context: Context, k: int) -> Iterator[Case]:
     draw, field = Draw(context, f"times {k}"), context.field
 
@@ -73,6 +87,9 @@ def _small_multiple(context: Context, k: int) -> Iterator[Case]:
         (draw.of_order(a, 3), "of order 3"),
     ):
         yield case(a, x, f"P is {name}", SPECIAL_POINT, UNNORMALISED)
+    for form, curve, point in _patterned(context, draw):
+        expected = multiple(curve[0] / curve[1], k, point[0] / point[1])
+        yield valid([curve, point], draw.plain(expected), f"{form}", CARRY, UNNORMALISED)
 
 
 @operation("xonly", "E:curve P:xz -> R:xz")
@@ -208,6 +225,24 @@ def j_invariant(context: Context) -> Iterator[Case]:
         yield valid(draw.scaled(a), [invariant(a)], comment, UNNORMALISED)
     for a, comment in ((field(2), "A = 2"), (field(-2), "A = -2"), (None, "C = 0")):
         yield invalid(draw.scaled(a), comment, SINGULAR)
+    for form, (a, c), _ in _patterned(context, draw):
+        yield valid([(a, c)], [invariant(a / c)], f"{form}", CARRY, UNNORMALISED)
+
+
+def _aimed_triples(context: Context, draw: Draw) -> Iterator[tuple[Form, list[Element], Element]]:
+    """Yield triples with xP·xQ + xP·xD + xQ·xD of extreme limbs, and their curves."""
+    field, form = context.field, montgomery_forms(context)[0]
+    ends = [*(edge + 1 for edge in form.edges()[-2:]), form.top - form.p + 1]
+    for held in ends + [form.pattern(draw.stream) for _ in range(context.count(4))]:
+        x, y, total = draw.unit(), draw.unit(), field.element(*[form.element(held)] * 2)
+        if x**2 != y**2 and (z := (total - x * y) / (x + y)):
+            # Costello and Hisil's formula proposes the curve, and the group law confirms it.
+            a = (1 - total) ** 2 / (4 * x * y * z) - x - y - z
+            curve = Montgomery(a, x * (x * (x + a) + 1))
+            if a**2 != 4 and curve.b and (root := field.sqrt(curve.y_squared(y))):
+                p, q = (x, field(1)), (y, root)
+                assert z in (abscissa(curve.add(p, q)), abscissa(curve.sub(p, q)))
+                yield form, [x, y, z], a
 
 
 @operation("xonly", "xP:fp2 xQ:fp2 xD:fp2 -> E:curve")
@@ -218,6 +253,8 @@ def curve_from_triple(context: Context) -> Iterator[Case]:
         curve, p, q = _random_pair(draw)
         triple = [abscissa(point) for point in (p, q, curve.sub(p, q))]
         yield valid(triple, draw.plain(curve.a), "random", RANDOM)
+    for form, aimed, a in _aimed_triples(context, draw):
+        yield valid(aimed, draw.plain(a), f"the second symmetric sum is chosen, {form}", CARRY)
     for i, name in enumerate(("xP", "xQ", "xD")):
         yield invalid([*triple[:i], (0, 0), *triple[i + 1 :]], f"{name} = 0", ZERO_ABSCISSA)
 
