@@ -55,6 +55,7 @@ def test_every_secret_at_a_toy_prime(library, ask, prime):
     check_exchanges(make_parameters(prime), range, library(prime), ask)
 
 
+@pytest.mark.slow
 def test_seeded_secrets_at_p441_plus(library, ask):
     stream = Stream("compressed p441+")
 

@@ -27,9 +27,8 @@ OFFICIAL = {
     "p751": (602, "17c5de64bb7327e22ba3d821ffa64287aaefdbdbcab9f952564e8a437574a744"),
 }
 NATIVE = choose_target(Toolchain(), None)
-QUICK = {("p434", NATIVE), ("p610", NATIVE)}  # p610 alone has an odd exponent of 2
 CASES = [
-    pytest.param(name, target, marks=() if (name, target) in QUICK else pytest.mark.slow)
+    pytest.param(name, target, marks=() if (name, target) == ("p434", NATIVE) else pytest.mark.slow)
     for name in OFFICIAL
     for target in dict.fromkeys((NATIVE, "portable", "portable32"))
 ]

@@ -141,7 +141,7 @@ def test_carry_edges_of_more_primes(tmp_path, name, target):
 
 
 @pytest.mark.parametrize(
-    "seed", [*range(12), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(12, 36))]
+    "seed", [*range(6), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(6, 36))]
 )
 def test_random_primes_of_8_to_600_bits(tmp_path, seed):
     check_field(tmp_path, layout_for(*random_field(seed), TARGETS[seed % len(TARGETS)]))

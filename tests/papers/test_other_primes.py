@@ -11,7 +11,7 @@ slow = pytest.mark.slow
     ("prime", "degrees"),
     [
         ("2^9*19^2-1", (2, 19)),
-        ("4*3^4*5^3-1", (3, 5)),
+        pytest.param("4*3^4*5^3-1", (3, 5), marks=slow),
         pytest.param("2^391*19^88-1", (2, 19), marks=slow),
         pytest.param("4*3^137*5^94-1", (3, 5), marks=slow),
     ],

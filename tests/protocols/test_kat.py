@@ -24,7 +24,7 @@ CASES = [
         name,
         target,
         marks=()
-        if target == NATIVE or (name, target) == ("p434", "portable")
+        if (name, target) in (("p434", NATIVE), ("p610", NATIVE), ("p434", "portable"))
         else pytest.mark.slow,
     )
     for name in OFFICIAL

@@ -71,7 +71,9 @@ def test_a_timeout_prints_what_was_found(isoproof):
     assert json.loads(run.stdout)["complete"] is False
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.parametrize(
+    "stop", [signal.SIGINT, pytest.param(signal.SIGKILL, marks=pytest.mark.slow)]
+)
 def test_a_stopped_search_resumes(isoproof, tmp_path, stop):
     file = tmp_path / "state.json"
     endless = ["primes", FORM, "--range", "f=1..10^7", "--checkpoint", file]
