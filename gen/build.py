@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from isoproof.ctests.conformance.report import Report
-from isoproof.ctests.conformance.run import run_vectors
+from isoproof.ctests.conformance.run import TIMEOUT, run_vectors
 from isoproof.ctests.toolchain import Toolchain
 from isoproof.gen.c.library import Library
 from isoproof.gen.c.targets import choose_target, write_library
@@ -40,6 +40,11 @@ class Built:
         }
 
 
+def _patience(p: int, toolchain: Toolchain) -> float:
+    """Return the seconds for one answer: a ladder's time is cubic, and an emulator is slow."""
+    return TIMEOUT * max(1.0, p.bit_length() / 512) ** 3 * (20 if toolchain.runner else 1)
+
+
 def build(
     params: ParameterSet,
     folder: Path,
@@ -60,7 +65,8 @@ def build(
         with toolchain.making(stage):
             put_files(stage / "vectors", vector_files(params))
         progress(2, STAGES[2])
-        report = run_vectors(stage / "vectors", toolchain.command(stage / "adapter"))
+        command, patience = toolchain.command(stage / "adapter"), _patience(params.p, toolchain)
+        report = run_vectors(stage / "vectors", command, timeout=patience)
         if not report.ok:
             raise IsoproofError(
                 f"the library fails its vectors, so nothing was written\n{report.summary()}"

@@ -7,6 +7,8 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from isoproof.algebra import cas
+from isoproof.ctests.toolchain import Toolchain
+from isoproof.gen.build import _patience
 from isoproof.params.files import to_json
 from isoproof.params.generate import make_parameters
 from isoproof.params.presets import PRESETS
@@ -102,3 +104,9 @@ def test_a_users_own_model_and_torsions_build(built, tmp_path):
     document["bases"] = [{"name": "mine", "order": "0x9", "P": tripled(bob.P), "Q": tripled(bob.Q)}]
     (tmp_path / "set.json").write_text(json.dumps(document))
     assert "sidh_shared" not in passed_operations(built(tmp_path / "set.json"))
+
+
+def test_a_long_prime_or_an_emulator_gets_more_time_for_each_answer():
+    native, emulated = Toolchain(), Toolchain(runner="qemu-aarch64")
+    assert [_patience(p, native) for p in (431, 2**511 + 1, 2**2047 + 1)] == [30, 30, 30 * 64]
+    assert _patience(431, emulated) == 600
