@@ -23,8 +23,8 @@ from isoproof.params.smooth import factor_smooth
 from isoproof.protocols import sidh
 from isoproof.protocols.compressed_sidh import CompressedSidh
 from isoproof.protocols.csidh import Csidh
+from isoproof.prover.formulas import judge
 from isoproof.support.errors import InputError, IsoproofError
-from isoproof.verify.formulas import judge
 
 __all__ = ["InputError", "IsoproofError", "Parameters", "Result", "parameters", "prove"]
 

@@ -50,11 +50,11 @@ def command(
     timeout: Timeout = None,
 ) -> None:
     """Count the field operations of formulas and whole algorithms, by running them."""
+    from isoproof.costs.render import FORMATS
+    from isoproof.costs.select import catalogue, cost_tables
+    from isoproof.costs.table import Settings
+    from isoproof.costs.units import parse_weights
     from isoproof.fields.extension import extension_named
-    from isoproof.verify.costs.render import FORMATS
-    from isoproof.verify.costs.select import catalogue, cost_tables
-    from isoproof.verify.costs.table import Settings
-    from isoproof.verify.costs.units import parse_weights
 
     form = (form or ("json" if as_json else "table")).lower()
     if form not in FORMATS:

@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from isoproof.claims import runner
+from isoproof.claims.claim import Claim
 from isoproof.cli.common import Json, note, print_json, progress
+from isoproof.prover.spec import Spec, families
 from isoproof.support.errors import InputError
-from isoproof.verify import runner
-from isoproof.verify.claim import Claim
-from isoproof.verify.spec import Spec, families
 
 if TYPE_CHECKING:
-    from isoproof.verify.formulas import Judgement
+    from isoproof.prover.formulas import Judgement
 
 # Up to this many claims are shown with all their evidence.
 _FEW = 4
@@ -113,7 +113,7 @@ def command(
         raise InputError("--as and --equals take one formula file, and neither --list nor --all")
     if emit and as_json:
         raise InputError("--emit and --json both write to standard output; choose one")
-    from isoproof.verify.formulas import judge
+    from isoproof.prover.formulas import judge
 
     with progress("proving") as report:
         report(0, patterns[0])
@@ -159,7 +159,7 @@ def _as_c(judgement: "Judgement") -> str:
 
 
 def _list_specs(names: list[str], as_json: bool) -> None:
-    from isoproof.verify.formulas import target_named
+    from isoproof.prover.formulas import target_named
 
     specs = [(name, target_named(name)) for name in names]
     entries = [

@@ -24,10 +24,10 @@ def command(
     timeout: Timeout = None,
 ) -> int:
     """Check the claims, and write the catalogue as static pages."""
+    from isoproof.claims import runner
     from isoproof.gen.report.content import gather
     from isoproof.gen.report.site import site_files
     from isoproof.support.writing import put_files, staged_folder
-    from isoproof.verify import runner
 
     with staged_folder(output) as stage, progress("report", 100) as report:
         content = gather(only or (), built or (), timeout, report)

@@ -67,7 +67,7 @@ static answer fixed_pairings(request *r)
 {
     const iso_frame *frame = take_frame(r);
     iso_fp2 a, values[2];
-    iso_xy points[3];
+    iso_affine points[3];
     take_fp2(r, &a);
     for (size_t i = 0; i < 3; i++) {
         take_fp2(r, &points[i].x);

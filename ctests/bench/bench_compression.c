@@ -17,7 +17,7 @@ typedef struct {
     uint8_t plain[ISO_SIDH_PUBLIC_KEY_BYTES], compressed[ISO_COMPRESSED_KEY_BYTES];
     iso_key key;
     iso_xz triple[3];
-    iso_xy given[2], basis[2];
+    iso_affine given[2], basis[2];
     iso_fp2 values[4];
     iso_dual_chain duals;
 } subject;

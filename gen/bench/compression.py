@@ -4,11 +4,11 @@ from collections.abc import Iterator, Mapping
 
 from isoproof.compression import keys
 from isoproof.compression.points import Torsion
+from isoproof.costs.table import Cell, Table
 from isoproof.gen.bench.measure import Row, Timings
 from isoproof.params.parameter_set import ParameterSet
 from isoproof.protocols.compressed_sike import CompressedSike
 from isoproof.protocols.sike import Sike
-from isoproof.verify.costs.table import Cell, Table
 
 # Published, in thousands of cycles, for Alice's key and for Bob's. Zanon et al., Tables 4 to 6, are
 # at p751; their logarithm is counted four times here. Naehrig and Renes's are from their Table 2.

@@ -3,13 +3,13 @@
 import time
 from itertools import count
 
+from isoproof.claims.subjects.sidh import sage_public_key
 from isoproof.gen.bench.measure import Subject, Timings
 from isoproof.gen.bench.peers import Peer
 from isoproof.params.parameter_set import ParameterSet
 from isoproof.protocols.sidh import Sidh, coefficient
 from isoproof.support.errors import IsoproofError
 from isoproof.support.seeded import Stream
-from isoproof.verify.claims.sidh import sage_public_key
 
 _LEAST_ROUNDS = 3
 

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
+from isoproof.costs.render import as_text
+from isoproof.costs.table import Cell, Table
 from isoproof.ctests.toolchain import Toolchain
 from isoproof.gen.bench.compression import compression_tables
 from isoproof.gen.bench.measure import Row, Timings, processor
-from isoproof.verify.costs.render import as_text
-from isoproof.verify.costs.table import Cell, Table
 
 
 def as_tables(results: Sequence[Timings], toolchain: Toolchain) -> str:

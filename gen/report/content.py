@@ -7,13 +7,13 @@ from typing import Any
 
 import jsonschema
 
+from isoproof.claims import runner
+from isoproof.costs.table import Table, all_tables
 from isoproof.params.files import load
 from isoproof.params.parameter_set import ParameterSet
 from isoproof.support.children import cores, run_each
 from isoproof.support.errors import InputError, IsoproofError
 from isoproof.support.reading import read_json
-from isoproof.verify import runner
-from isoproof.verify.costs.table import Table, all_tables
 
 _COUNTS = {name: {"type": "integer"} for name in ("passed", "failed", "skipped")}
 

@@ -11,12 +11,12 @@ from typing import Any, TypeVar
 import jinja2
 
 from isoproof.algebra.formula import Formula
+from isoproof.claims import runner
 from isoproof.curves.chain import default_strategy
 from isoproof.gen.report.content import Content, subject
 from isoproof.gen.report.strategy_tree import tree_svg
 from isoproof.params.generate import make_parameters
-from isoproof.verify import runner
-from isoproof.verify.claim import Verdict
+from isoproof.prover.finding import Verdict
 
 T = TypeVar("T")
 

@@ -7,15 +7,16 @@ returns a basis of the torsion itself, with ordinates.
 from collections.abc import Iterator
 
 from isoproof.algebra.ring import half
-from isoproof.compression import entangled, lines, points, ternary
-from isoproof.compression.points import XY, Torsion
+from isoproof.compression import entangled, lines, points, three_torsion
+from isoproof.compression.points import Torsion
 from isoproof.curves import xonly
 from isoproof.curves.xonly import XZ
 from isoproof.fields.fp2 import Element, Fp2
+from isoproof.pairings.curve import Affine
 from isoproof.pairings.cyclotomic import final_exponentiation
 from isoproof.support.errors import InputError
 
-Basis = tuple[XY[Element], XY[Element]]
+Basis = tuple[Affine[Element], Affine[Element]]
 # A point of full order, and its multiple of prime order.
 _Found = tuple[XZ[Element], XZ[Element]]
 
@@ -50,7 +51,7 @@ def descent_basis(torsion: Torsion, a: Element) -> Basis:
     The first candidate gives a point T of order 3. The tangent at T is a cube at every point of 3E,
     so later candidates at which it is none have full order.
     """
-    field, candidates = torsion.field, ternary.candidates(torsion.field, a)
+    field, candidates = torsion.field, three_torsion.candidates(torsion.field, a)
 
     def cleared(x: Element) -> XZ[Element]:
         return points.multiply(torsion.cofactor, xonly.point(x), a)
@@ -61,7 +62,7 @@ def descent_basis(torsion: Torsion, a: Element) -> Basis:
         while (tripled := xonly.x_tpl_affine(low, half_a)).z != 0:
             low, height = tripled, height + 1
             if height > torsion.exponent:
-                raise InputError(ternary.NO_BASIS)
+                raise InputError(three_torsion.NO_BASIS)
         if height == torsion.exponent:
             yield first, low
         tangent = lines.tangent(_lift(field, a, low), a)
@@ -82,6 +83,6 @@ def _independent(field: Fp2, a: Element, found: Iterator[_Found]) -> Basis:
     raise InputError("the curve has no basis of this torsion over F_p²")
 
 
-def _lift(field: Fp2, a: Element, p: XZ[Element]) -> XY[Element]:
+def _lift(field: Fp2, a: Element, p: XZ[Element]) -> Affine[Element]:
     x = p.x / p.z if p.z != 1 else p.x
-    return XY(x, entangled.square_root(field, x * (x * (x + a) + 1)))
+    return Affine(x, entangled.square_root(field, x * (x * (x + a) + 1)))

@@ -17,10 +17,11 @@ from isoproof.algebra.counting import plain
 from isoproof.algebra.formula import formula
 from isoproof.algebra.ring import R, half
 from isoproof.compression import points
-from isoproof.compression.points import XY, HintedBasis, Triple
+from isoproof.compression.points import HintedBasis, Triple
 from isoproof.curves.xonly import XZ
 from isoproof.fields.extension import Extension
 from isoproof.fields.fp2 import Element, Fp2
+from isoproof.pairings.curve import Affine
 from isoproof.support.errors import InputError
 from isoproof.support.sources import ZANON
 
@@ -106,7 +107,7 @@ def _searched(field: Fp2, a: Element) -> Triple:
 
 def entangled_points(
     field: Fp2, a: Element, hint: bytes | None = None
-) -> tuple[XY[Element], XY[Element], bytes]:
+) -> tuple[Affine[Element], Affine[Element], bytes]:
     """Return R, S and their hint: Algorithm 3.1, or Algorithm 4.1 if the hint is given.
 
     The test that a candidate is on the curve is the first half of the square root.
@@ -124,7 +125,7 @@ def entangled_points(
         # 1 / (1 + t²) is in the algorithms' table, so a counted run does not pay for it.
         x = -a * field(1 / (1 + plain(t) ** 2))
         if t != 0 and (y := square_root(field, x * (x * (x + a) + 1))) is not None:
-            return XY(x, y), XY(-x - a, t * y), bytes([square, index])
+            return Affine(x, y), Affine(-x - a, t * y), bytes([square, index])
     escape = bytes([square, ESCAPE])
     if hint not in (None, escape):
         raise InputError(WRONG_HINT)

@@ -6,9 +6,9 @@ unit, where the hint names the basis (R, S).
 
 from typing import NamedTuple
 
-from isoproof.compression import entangled, points, ternary
-from isoproof.compression.frames import Matrix
+from isoproof.compression import entangled, points, three_torsion
 from isoproof.compression.points import Torsion, Triple
+from isoproof.compression.precomputed_basis import Matrix
 from isoproof.curves.ladders import three_point_ladder
 from isoproof.curves.xonly import XZ
 from isoproof.fields.fp2 import Element
@@ -73,7 +73,7 @@ def basis(torsion: Torsion, key: Key) -> Triple:
     if key.matrix.determinant % torsion.prime == 0:
         raise InputError("the key's two points are dependent")
     if torsion.prime == 3:
-        return ternary.ternary_from_hint(torsion.field, key.a, key.hint)
+        return three_torsion.ternary_from_hint(torsion.field, key.a, key.hint)
     if key.matrix.c * key.matrix.d % 2 == 0:  # R − S is above (0, 0)
         raise InputError("the key's second point does not lie above (0, 0)")
     return entangled.entangled_from_hint(torsion.field, key.a, key.hint)

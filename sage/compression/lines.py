@@ -10,16 +10,16 @@ from typing import Generic, NamedTuple
 
 from isoproof.algebra.formula import formula
 from isoproof.algebra.ring import Base, Kind, Pair, R, conj
-from isoproof.compression.points import XY
 from isoproof.fields import interleaved
 from isoproof.fields.fp2 import Element, Fp2
 from isoproof.oracles.group_law import Montgomery
+from isoproof.pairings.curve import Affine
 from isoproof.support.sources import NAEHRIG_RENES
 
 _times = interleaved.polynomial_product(-1)
 
 
-class Tangent(NamedTuple, Generic[R]):
+class AffineTangent(NamedTuple, Generic[R]):
     """The function y − slope·x − intercept."""
 
     slope: R
@@ -41,13 +41,13 @@ class Parabola(NamedTuple):
     c: Base
 
 
-def tangent(t: XY[R], a: R) -> Tangent[R]:
+def tangent(t: Affine[R], a: R) -> AffineTangent[R]:
     """Return the tangent at a point whose order is not 2."""
     slope = (t.x * (3 * t.x + 2 * a) + 1) / (2 * t.y)
-    return Tangent(slope, t.y - slope * t.x)
+    return AffineTangent(slope, t.y - slope * t.x)
 
 
-def parabola(t: XY[R], a: R) -> tuple[R, R, R]:
+def parabola(t: Affine[R], a: R) -> tuple[R, R, R]:
     """Return the parabola that meets the curve thrice at T, where [2]T and [3]T are not O.
 
     It is the tangent at T, times the chord through T and [2]T, over the vertical at [2]T.
@@ -61,13 +61,13 @@ def parabola(t: XY[R], a: R) -> tuple[R, R, R]:
 
 
 @formula(NAEHRIG_RENES)
-def tangent_value(p: XY[R], line: Tangent[R]) -> R:
+def tangent_value(p: Affine[R], line: AffineTangent[R]) -> R:
     """Return the value of a tangent at a point."""
     return p.y - line.slope * p.x - line.intercept
 
 
 @formula(NAEHRIG_RENES)
-def table_doubling(f: R, p: XY[R], line: RationalTangent) -> R:
+def table_doubling(f: R, p: Affine[R], line: RationalTangent) -> R:
     """Return conj(f)² times the value of a tangent at a point."""
     value: R = conj(f) ** 2 * (p.y - p.x * line.slope - line.intercept)
     return value
@@ -93,14 +93,14 @@ def _conjugate_cube(z: Pair[R]) -> Pair[R]:
     return Pair(z.c0 * (cc - 3 * dd), z.c1 * (dd - 3 * cc))
 
 
-class BinaryLines:
+class TwoPowerLines:
     """The lines of a point of order 2^exponent whose double has its abscissa in F_p.
 
     If the double's ordinate is in i·F_p, the later lines are those of the twist over F_p, and are
     evaluated at (x, −iy).
     """
 
-    def __init__(self, field: Fp2, a: Element, point: XY[Element], exponent: int) -> None:
+    def __init__(self, field: Fp2, a: Element, point: Affine[Element], exponent: int) -> None:
         self.field, curve = field, Montgomery(a, a**0)
         self.first = tangent(point, a)
         t = _step(curve, point, 2)
@@ -112,31 +112,31 @@ class BinaryLines:
             t = _step(curve, t, 2)
         self.last = t.x  # of order 2, so that its tangent is vertical
 
-    def miller(self, p: XY[Element]) -> Element:
+    def miller(self, p: Affine[Element]) -> Element:
         """Return the Miller function's value at p, up to a factor that does not count; or 0."""
         f = tangent_value(p, self.first)
         y = p.y * self.field.element(0, -1) if self.twisted else p.y
         for line in self.middle:
-            f = table_doubling(f, XY(p.x, y), line)
+            f = table_doubling(f, Affine(p.x, y), line)
         f = conj(f) ** 2 * (p.x - self.last)
         return f if len(self.middle) % 2 else conj(f)
 
 
-class TernaryLines:
+class ThreePowerLines:
     """The parabolas of a point P of order 3^exponent over F_p, on y² = x³ + x."""
 
-    def __init__(self, field: Fp2, point: XY[Element], exponent: int) -> None:
-        self.field, t = field, XY(*(field.pair(c).c0 for c in point))
+    def __init__(self, field: Fp2, point: Affine[Element], exponent: int) -> None:
+        self.field, t = field, Affine(*(field.pair(c).c0 for c in point))
         curve = Montgomery(field.base(0), field.base(1))
         self.parabolas: list[Parabola] = []
         for _ in range(exponent - 1):
             self.parabolas.append(Parabola(*parabola(t, curve.a)))
             t = _step(curve, t, 3)
         # At order 3 the tangent takes the parabola's place.
-        self.last = Tangent(*map(field, tangent(t, curve.a)))
+        self.last = AffineTangent(*map(field, tangent(t, curve.a)))
 
-    def miller(self, p: XY[Element]) -> list[Element]:
-        """Return the values at p of the Miller functions of P and ψ(P), as `BinaryLines` does."""
+    def miller(self, p: Affine[Element]) -> list[Element]:
+        """Return the values at p of the Miller functions of P and ψ(P), as `TwoPowerLines` does."""
         field = self.field
         f = g = field.pair(field(1))
         xx, x, y = (field.pair(c) for c in (p.x**2, p.x, p.y))
@@ -144,13 +144,13 @@ class TernaryLines:
             f, g = table_tripling(f, g, xx, x, y, line)
         values = [
             conj(field.element(*running)) ** 3 * tangent_value(at, self.last)
-            for running, at in ((f, p), (g, XY(-p.x, p.y * field.element(0, -1))))
+            for running, at in ((f, p), (g, Affine(-p.x, p.y * field.element(0, -1))))
         ]
         return [conj(value) if len(self.parabolas) % 2 else value for value in values]
 
 
-def _step(curve: Montgomery, t: XY[Element], prime: int) -> XY[Element]:
+def _step(curve: Montgomery, t: Affine[Element], prime: int) -> Affine[Element]:
     """Return −[prime]T."""
     multiple = curve.mul(-prime, t)
     assert multiple is not None
-    return XY(*multiple)
+    return Affine(*multiple)

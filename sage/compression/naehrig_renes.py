@@ -4,18 +4,18 @@ On the starting curve one argument of every pairing is fixed, and no point is pu
 results are the coordinates of φ(P) and φ(Q) for the frame's basis (P, Q).
 """
 
-from isoproof.compression import entangled, points, ternary
+from isoproof.compression import entangled, points, three_torsion
 from isoproof.compression.duals import DualChain
-from isoproof.compression.frames import Frame, Matrix
 from isoproof.compression.keys import Key
-from isoproof.compression.points import XY
+from isoproof.compression.precomputed_basis import Matrix, PrecomputedBasis
 from isoproof.curves import xonly
 from isoproof.curves.xonly import XZ
 from isoproof.fields.fp2 import Element, Fp2
+from isoproof.pairings.curve import Affine
 from isoproof.support.errors import InputError
 
 
-def compress(frame: Frame, chain: DualChain) -> Key:
+def compress(frame: PrecomputedBasis, chain: DualChain) -> Key:
     """Return the key of an isogeny from the starting curve, whose degree is prime to the frame's.
 
     For the 2-power torsion, φ(P) = [deg φ]([a]R + [b]S) exactly, and likewise φ(Q). For the 3-power
@@ -37,32 +37,32 @@ def residue_root(field: Fp2, z: Element) -> Element:
     return root if chosen else -root
 
 
-def _binary(frame: Frame, chain: DualChain) -> Key:
+def _binary(frame: PrecomputedBasis, chain: DualChain) -> Key:
     field, order = frame.field, frame.torsion.order
     (first, second, difference), hint = entangled.entangled_basis(field, chain.codomain)
     # The root depends on the pair (X, Z), not only on X / Z, so R must start as (x : 1).
     r = chain.pull_back(xonly.point(first.x / first.z))
     inverse = 1 / r.z
-    lifted = XY(r.x * inverse, residue_root(field, points.y_squared(r, frame.a)) * inverse**2)
+    lifted = Affine(r.x * inverse, residue_root(field, points.y_squared(r, frame.a)) * inverse**2)
     matrix = frame.matrix((r, chain.pull_back(second), chain.pull_back(difference)), lifted)
     inverted = matrix.adjugate().scaled(pow(matrix.determinant, -1, order), order)
     return Key(chain.codomain, hint, inverted)
 
 
-def _ternary(frame: Frame, chain: DualChain) -> Key:
+def _ternary(frame: PrecomputedBasis, chain: DualChain) -> Key:
     field, a = frame.field, chain.codomain
 
     def pull_back(p: XZ[Element]) -> XZ[Element]:
         return frame.receive(chain.pull_back(p))
 
     # An isogeny of degree prime to 3 keeps the tests for a basis, which pairings answer here.
-    images = ((c, pull_back(xonly.point(c.x))) for c in ternary.candidates(field, a))
+    images = ((c, pull_back(xonly.point(c.x))) for c in three_torsion.candidates(field, a))
     lifted = ((c, points.lift(field, frame.a, p.x / p.z)) for c, p in images if p.z != 0)
     located = ((c, point, frame.coordinates(point)) for c, point in lifted)
     first, r, (m, n) = next(found for found in located if found[2][0] % 3 or found[2][1] % 3)
     second, s = next((c, point) for c, point in lifted if frame.is_independent(point, m, n))
 
-    triple, hint = ternary.basis_of(field, a, first, second)
+    triple, hint = three_torsion.basis_of(field, a, first, second)
     s = points.lift_second(r, xonly.point(s.x), pull_back(triple[2]), frame.a)
     matrix = Matrix(m, n, *frame.coordinates(s)).adjugate()
     return Key(a, hint, matrix.scaled(1, frame.torsion.order))

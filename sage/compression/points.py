@@ -6,7 +6,7 @@ works with B = 1 throughout, which changes no abscissa.
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Generic, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from isoproof.algebra.formula import formula
 from isoproof.algebra.ring import R, half
@@ -14,19 +14,13 @@ from isoproof.curves import xonly
 from isoproof.curves.ladders import ladder
 from isoproof.curves.xonly import XZ, Ratio
 from isoproof.fields.fp2 import Element, Fp2
+from isoproof.pairings.curve import Affine
 from isoproof.support.errors import InputError
 from isoproof.support.sources import MONTGOMERY, NAEHRIG_RENES
 
 DIAGONALS = 255
 # x(R), x(S) and x(R − S).
 Triple: TypeAlias = tuple[XZ[Element], XZ[Element], XZ[Element]]
-
-
-class XY(NamedTuple, Generic[R]):
-    """An affine point."""
-
-    x: R
-    y: R
 
 
 class HintedBasis(NamedTuple):
@@ -44,13 +38,13 @@ def y_squared(p: XZ[R], a: R) -> R:
 
 
 @formula(NAEHRIG_RENES)
-def difference_abscissa(xr: R, xs: R, four_yy: R, a: R) -> XZ[R]:
+def difference_x(xr: R, xs: R, four_yy: R, a: R) -> XZ[R]:
     """Return x(R − S) for xr ≠ xs, from 4·y(R)·y(S)."""
     return XZ(2 * _symmetric(xr, xs, a) + four_yy, 2 * (xr - xs) ** 2)
 
 
 @formula(NAEHRIG_RENES)
-def second_ordinate(r: XY[R], xs: R, difference: R, a: R) -> Ratio[R]:
+def second_y(r: Affine[R], xs: R, difference: R, a: R) -> Ratio[R]:
     """Return y(S), from R, x(S) and x(R − S). Requires y(R) ≠ 0."""
     return Ratio(difference * (r.x - xs) ** 2 - _symmetric(r.x, xs, a), 2 * r.y)
 
@@ -125,19 +119,19 @@ def plain_abscissae(field: Fp2, a: Element) -> Iterator[Element]:
     return (x for x in plain_elements(field) if field.is_square(y_squared(xonly.point(x), a)))
 
 
-def lift(field: Fp2, a: Element, x: Element) -> XY[Element]:
+def lift(field: Fp2, a: Element, x: Element) -> Affine[Element]:
     """Return the point with the abscissa x and an even ordinate."""
     y = field.sqrt(y_squared(xonly.point(x), a))
     if y is None:
         raise InputError("a point lies on the twist, not on the curve")
-    return XY(x, y)
+    return Affine(x, y)
 
 
-def lift_second(r: XY[R], s: XZ[R], difference: XZ[R], a: R) -> XY[R]:
+def lift_second(r: Affine[R], s: XZ[R], difference: XZ[R], a: R) -> Affine[R]:
     """Return S, from R, x(S) and x(R − S)."""
     x = s.x / s.z
-    y = second_ordinate(r, x, difference.x / difference.z, a)
-    return XY(x, y.num / y.den)
+    y = second_y(r, x, difference.x / difference.z, a)
+    return Affine(x, y.num / y.den)
 
 
 def triple_of(field: Fp2, a: Element, xr: Element, xs: Element) -> Triple:
@@ -146,7 +140,7 @@ def triple_of(field: Fp2, a: Element, xr: Element, xs: Element) -> Triple:
     four_yy = field.sqrt(16 * (y_squared(r, a) * y_squared(s, a)))
     if four_yy is None or xr == xs:
         raise InputError("the hint does not name two points of the curve")
-    return r, s, difference_abscissa(xr, xs, four_yy, a)
+    return r, s, difference_x(xr, xs, four_yy, a)
 
 
 def require_two_torsion(field: Fp2, a: Element) -> None:

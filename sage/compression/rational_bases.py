@@ -6,13 +6,13 @@ They are compressed SIKE's public bases, and exist for other primes with SIKE's 
 import itertools
 from collections.abc import Iterator
 
-from isoproof.compression.points import XY
 from isoproof.fields.fp2 import Element
 from isoproof.oracles.group_law import Point
+from isoproof.pairings.curve import Affine
 from isoproof.params.bases import Group
 from isoproof.params.parameter_set import ParameterSet
 
-Basis = tuple[XY[Element], XY[Element]]
+Basis = tuple[Affine[Element], Affine[Element]]
 
 # The sign of [2]Q in compressed SIKE, by the exponent of 2. No rule gives it: it is read off the
 # constants of Microsoft's PQCrypto-SIDH. For other primes either sign will do.
@@ -30,7 +30,7 @@ def ternary_basis(params: ParameterSet, exponent: int) -> Basis | None:
     group = Group(field, field(0), field(1), 1)
     for point in _multiples(group, True, group.exponent // 3**exponent):
         if point and group.mul(point, 3 ** (exponent - 1)):
-            return XY(*point), XY(-point[0], field.element(0, 1) * point[1])
+            return Affine(*point), Affine(-point[0], field.element(0, 1) * point[1])
     return None
 
 
@@ -48,7 +48,7 @@ def binary_basis(params: ParameterSet, exponent: int) -> Basis | None:
         double = next((m for m in multiples if group.mul(m, 2 ** (exponent - 2))), None)
         if exponent < 3 or double is None:
             return None
-        halves.append(_half(group, XY(*double)))
+        halves.append(_half(group, Affine(*double)))
     p, q = halves
     return None if group.basis_fault(p, q, 2, exponent) else (p, q)
 
@@ -61,7 +61,7 @@ def _multiples(group: Group, rational: bool, factor: int) -> Iterator[Point]:
             yield group.mul(group.lift(x), factor)
 
 
-def _half(group: Group, point: XY[Element]) -> XY[Element]:
+def _half(group: Group, point: Affine[Element]) -> Affine[Element]:
     """Return the half of a point of E_6 whose abscissa has the least imaginary part."""
     field = group.field
     root_two = field.sqrt(field(8))
@@ -72,4 +72,4 @@ def _half(group: Group, point: XY[Element]) -> XY[Element]:
     abscissae = [point.x + s * a * b + t * a * c + s * t * b * c for s, t in signs]
     half = group.lift(min(abscissae, key=lambda x: field.coordinates(x)[::-1]))
     assert half is not None
-    return XY(*half) if group.mul(half, 2) == tuple(point) else XY(half[0], -half[1])
+    return Affine(*half) if group.mul(half, 2) == tuple(point) else Affine(half[0], -half[1])

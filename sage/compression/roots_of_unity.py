@@ -6,7 +6,7 @@ from isoproof.algebra.formula import formula
 from isoproof.algebra.ring import Kind, Pair, R, conj
 from isoproof.fields.extension import Extension
 from isoproof.fields.fp2 import Element, Fp2
-from isoproof.pairings.cyclotomic import unit_power
+from isoproof.pairings.cyclotomic import cyclotomic_power
 from isoproof.support.errors import InputError
 from isoproof.support.sources import SIKE
 
@@ -53,7 +53,7 @@ class Unitary(Plain):
         return z if self.field.norm(z) == 1 else None
 
     def power(self, x: Any, exponent: int) -> Any:
-        return unit_power(self.field, x, exponent)
+        return cyclotomic_power(self.field, x, exponent)
 
     def compare(self, x: Any, entry: Any) -> int:
         return 1 if x == entry else -int(x == conj(entry))

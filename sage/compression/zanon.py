@@ -6,28 +6,31 @@ is a constant, the logarithms have a fixed base, and the new basis keeps its cof
 
 from collections.abc import Sequence
 
-from isoproof.compression import entangled, points, ternary
-from isoproof.compression.frames import Frame, Matrix
+from isoproof.compression import entangled, points, three_torsion
 from isoproof.compression.keys import Key
-from isoproof.compression.points import XY, Torsion
+from isoproof.compression.points import Torsion
+from isoproof.compression.precomputed_basis import Matrix, PrecomputedBasis
 from isoproof.curves import xonly
 from isoproof.fields.fp2 import Element
-from isoproof.pairings.curve import Curve
+from isoproof.pairings.curve import Affine, Curve
 from isoproof.pairings.pairing import Method, tate_shared
 from isoproof.support.errors import InputError
 
 
-def new_basis(torsion: Torsion, a: Element) -> tuple[XY[Element], XY[Element], bytes]:
+def new_basis(torsion: Torsion, a: Element) -> tuple[Affine[Element], Affine[Element], bytes]:
     """Return R, S and their hint: the entangled basis, or the naive ternary one."""
     if torsion.prime == 2:
         return entangled.entangled_points(torsion.field, a)
-    (first, second, difference), hint = ternary.naive_basis(torsion, a)
+    (first, second, difference), hint = three_torsion.naive_basis(torsion, a)
     r = points.lift(torsion.field, a, first.x)
     return r, points.lift_second(r, second, difference, a), hint
 
 
 def four_pairings(
-    torsion: Torsion, a: Element, key_points: Sequence[XY[Element]], basis: Sequence[XY[Element]]
+    torsion: Torsion,
+    a: Element,
+    key_points: Sequence[Affine[Element]],
+    basis: Sequence[Affine[Element]],
 ) -> list[Element]:
     """Return τ(P′, R), τ(P′, S), τ(Q′, R) and τ(Q′, S)."""
     curve = Curve(torsion.field, a, torsion.field(1))
@@ -38,7 +41,7 @@ def four_pairings(
     ]
 
 
-def compress(frame: Frame, public_key: Sequence[Element]) -> Key:
+def compress(frame: PrecomputedBasis, public_key: Sequence[Element]) -> Key:
     """Return the compressed form of x(P′), x(Q′) and x(P′ − Q′), a basis of the frame's torsion."""
     torsion, field = frame.torsion, frame.field
     xp, xq, difference = map(field, public_key)

@@ -20,20 +20,20 @@ GAUSSIAN = Extension(1, 0)
 
 
 @formula(f"{ZANON}, Section 6", Kind.FP)
-def gaussian_unit_square(z: Pair[R]) -> Pair[R]:
+def gaussian_cyclotomic_square(z: Pair[R]) -> Pair[R]:
     """Return z², for z of norm 1 in F_p(i)."""
     return Pair(2 * z.c0**2 - 1, (z.c0 + z.c1) ** 2 - 1)
 
 
 @formula(f"{ZANON}, Section 6")
-def unit_square(z: R, trace: Base) -> R:
+def cyclotomic_square_by_trace(z: R, trace: Base) -> R:
     """Return z², for z of norm 1 in any quadratic extension."""
     square: R = z * trace - 1
     return square
 
 
 @formula(f"{ZANON}, Section 6")
-def unit_cube(z: R, trace: Base) -> R:
+def cyclotomic_cube_by_trace(z: R, trace: Base) -> R:
     """Return z³, for z of norm 1 in any quadratic extension."""
     cube: R = z * (trace**2 - 1) - trace
     return cube
@@ -74,17 +74,17 @@ def _squared(field: Fp2, z: Element, times: int = 1) -> Element:
     if field.extension == GAUSSIAN:
         pair = field.pair(z)
         for _ in range(times):
-            pair = gaussian_unit_square(pair)
+            pair = gaussian_cyclotomic_square(pair)
         return field.element(*pair)
     for _ in range(times):
-        z = unit_square(z, field.extension.trace(field.pair(z)))
+        z = cyclotomic_square_by_trace(z, field.extension.trace(field.pair(z)))
     return z
 
 
-def unit_power(field: Fp2, z: Element, k: int) -> Element:
+def cyclotomic_power(field: Fp2, z: Element, k: int) -> Element:
     """Return z^k for z of norm 1: squarings and cubings for k's 2s and 3s, a NAF for the rest."""
     if k <= 0:
-        return unit_power(field, conj(z), -k) if k else field(1)
+        return cyclotomic_power(field, conj(z), -k) if k else field(1)
     odd, twos = strip(2, int(k))
     rest, threes = strip(3, odd)
     power, factors, pending = z, {1: z, -1: conj(z)}, 0
@@ -93,7 +93,7 @@ def unit_power(field: Fp2, z: Element, k: int) -> Element:
         if digit:
             power, pending = _squared(field, power, pending) * factors[digit], 0
     for _ in range(threes):
-        power = unit_cube(power, field.extension.trace(field.pair(power)))
+        power = cyclotomic_cube_by_trace(power, field.extension.trace(field.pair(power)))
     return _squared(field, power, twos)
 
 
@@ -116,7 +116,7 @@ def final_exponentiation(
         values = [f * conj(g) for f, g in zip(values, denominators, strict=True)]
     scales = inverses([field.norm(f) for f in values])
     units = [conj(f) ** 2 * scale for f, scale in zip(values, scales, strict=True)]
-    return [unit_power(field, z, (p + 1) // n) for z in units]
+    return [cyclotomic_power(field, z, (p + 1) // n) for z in units]
 
 
 def components(

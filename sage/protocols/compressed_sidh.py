@@ -8,9 +8,13 @@ from collections.abc import Sequence
 
 from isoproof.compression import keys, naehrig_renes, zanon
 from isoproof.compression.duals import DualChain
-from isoproof.compression.frames import Frame, frame_of, require_compression
 from isoproof.compression.keys import Key
 from isoproof.compression.points import Torsion, a24_of
+from isoproof.compression.precomputed_basis import (
+    PrecomputedBasis,
+    precomputed_basis,
+    require_compression,
+)
 from isoproof.curves import xonly
 from isoproof.curves.chain import isogeny_chain
 from isoproof.curves.ladders import three_point_ladder
@@ -37,9 +41,9 @@ class CompressedParty:
         self.torsion = Torsion(params.field, params.sign, basis.prime, basis.exponent)
 
     @property
-    def frame(self) -> Frame:
+    def frame(self) -> PrecomputedBasis:
         """The tables with which this party compresses."""
-        return frame_of(self.params, 5 - self.basis.prime, self.window)
+        return precomputed_basis(self.params, 5 - self.basis.prime, self.window)
 
     def public_key(self, secret: int) -> bytes:
         """Return a secret's compressed key, by Naehrig and Renes's dual isogenies."""

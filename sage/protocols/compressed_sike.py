@@ -6,9 +6,8 @@ The static key is an isogeny of degree 2^e2 with an even secret, and the ephemer
 
 from isoproof.compression import keys, naehrig_renes, points
 from isoproof.compression.duals import DualChain
-from isoproof.compression.frames import Matrix, frame_of
 from isoproof.compression.keys import Key
-from isoproof.compression.points import XY
+from isoproof.compression.precomputed_basis import Matrix, precomputed_basis
 from isoproof.curves import isogenies, xonly
 from isoproof.curves.chain import isogeny_chain
 from isoproof.curves.ladders import ladder, three_point_ladder
@@ -16,6 +15,7 @@ from isoproof.curves.strategy import Strategy, optimal_strategy
 from isoproof.curves.xonly import XZ
 from isoproof.fields.fp2 import Element
 from isoproof.oracles.group_law import Montgomery
+from isoproof.pairings.curve import Affine
 from isoproof.params.parameter_set import ParameterSet
 from isoproof.protocols.compressed_sidh import shared_invariant
 from isoproof.protocols.sike import Sike, require_length, scalar, shake
@@ -57,7 +57,10 @@ class CompressedSike:
         plain = Sike(params)
         self.name, self.message_bytes = f"{plain.name}_compressed", plain.message_bytes
         self.field, self.start = params.field, params.A
-        self.even, self.odd = frame_of(params, 2, window), frame_of(params, 3, window)
+        self.even, self.odd = (
+            precomputed_basis(params, 2, window),
+            precomputed_basis(params, 3, window),
+        )
         self.two, self.three = self.even.torsion, self.odd.torsion
 
         e3, element = self.three.exponent, 2 * self.field.base.byte_length
@@ -160,7 +163,7 @@ class CompressedSike:
         return shake(data, self.message_bytes)
 
 
-def _abscissae(a: Element, p: XY[Element], q: XY[Element]) -> tuple[Element, ...]:
+def _abscissae(a: Element, p: Affine[Element], q: Affine[Element]) -> tuple[Element, ...]:
     difference = Montgomery(a, a**0).sub(p, q)
     assert difference is not None
     return p.x, q.x, difference[0]

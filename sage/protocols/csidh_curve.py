@@ -66,7 +66,7 @@ def gaussian_square(a: Pair[R]) -> Pair[R]:
 
 
 @formula(f"{CAI}, Section 4.1", Kind.FP)
-def unit_trace(f: Pair[R]) -> Ratio[R]:
+def cyclotomic_trace(f: Pair[R]) -> Ratio[R]:
     """Return the trace of f^(p−1), for f in F_p(i)."""
     real, imaginary = f.c0**2, f.c1**2
     return Ratio(2 * (real - imaginary), real + imaginary)
@@ -215,7 +215,7 @@ class CsidhCurve:
 
     def pairing_trace(self, walked: miller.Walk, n: int, q: Affine[Element]) -> Element:
         """Return the trace of τ_n(P, Q)^c, from a walk of length c·n that closes; y_Q ≠ 0."""
-        ratio = unit_trace(self.setting.gaussian.pair(self.miller_value(walked, q)))
+        ratio = cyclotomic_trace(self.setting.gaussian.pair(self.miller_value(walked, q)))
         return lucas(ratio.num / ratio.den, (self.setting.p + 1) // n)
 
     def miller_value(self, walked: miller.Walk, q: Affine[Element]) -> Element:

@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from isoproof.algebra import cas
-from isoproof.compression.frames import digit_width, frame_of
 from isoproof.compression.logarithm import Logarithm, NoLogarithmError, Table
+from isoproof.compression.precomputed_basis import digit_width, precomputed_basis
 from isoproof.compression.roots_of_unity import Plain, Torus, Unitary
 from isoproof.fields.extension import Extension
 from isoproof.fields.fp2 import Fp2
@@ -30,7 +30,7 @@ def test_an_element_outside_the_group_has_no_logarithm(toy):
 
 @given(st.sampled_from((2, 3)), st.integers(1, 5), st.booleans(), st.integers(0, 2**220))
 def test_logarithms_at_p434(prime, window, short_first, k):
-    frame = frame_of(make_parameters("p434"), prime)
+    frame = precomputed_basis(make_parameters("p434"), prime)
     g, torsion = frame.logarithm.base, frame.torsion
     logarithm = Logarithm(frame.field, g, prime, torsion.exponent, window, short_first=short_first)
     assert logarithm(g**k) == k % torsion.order
@@ -42,7 +42,7 @@ def test_sage_integers_are_arguments(toy):
 
 
 def test_the_tables_have_their_sizes():
-    frame = frame_of(make_parameters("p434"), 2)
+    frame = precomputed_basis(make_parameters("p434"), 2)
     field, g = frame.field, frame.logarithm.base
     sizes = {table: Logarithm(field, g, 2, 216, 4, table=table).entries() for table in Table}
     assert sizes == {Table.FULL: 54 * 15, Table.SIGNED: 54 * 8, Table.SINGLE: 53 + 15}
@@ -73,11 +73,11 @@ def test_bad_arguments(toy, arguments, options, cause):
 
 
 def test_a_form_must_suit_the_group():
-    frame = frame_of(make_parameters("2^4*3^3+1"), 2)
+    frame = precomputed_basis(make_parameters("2^4*3^3+1"), 2)
     with pytest.raises(InputError, match="divide p \\+ 1"):
         Logarithm(frame.field, frame.logarithm.base, 2, 4, form=Unitary)
     with pytest.raises(InputError, match="OEF_x2\\+1"):
         Logarithm(frame.field, frame.logarithm.base, 2, 4, form=Torus)
-    frame = frame_of(make_parameters("2^4*3^3-1"), 2)
+    frame = precomputed_basis(make_parameters("2^4*3^3-1"), 2)
     with pytest.raises(InputError, match="single array"):
         Logarithm(frame.field, frame.logarithm.base, 2, 4, form=Torus, table=Table.SINGLE)

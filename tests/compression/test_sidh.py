@@ -4,8 +4,8 @@ import itertools
 
 import pytest
 
-from isoproof.compression import entangled, ternary
-from isoproof.compression.frames import frame_of
+from isoproof.compression import entangled, three_torsion
+from isoproof.compression.precomputed_basis import precomputed_basis
 from isoproof.ctests.conformance.run import run_vectors
 from isoproof.gen.vectors.families import bases, compression
 from isoproof.gen.vectors.family import Context
@@ -103,7 +103,7 @@ def test_the_model_passes_the_vectors(prime):
 
     for operation, model in (
         (bases.entangled_from_hint, hinted(entangled.entangled_from_hint, 2)),
-        (bases.ternary_from_hint, hinted(ternary.ternary_from_hint, 3)),
+        (bases.ternary_from_hint, hinted(three_torsion.ternary_from_hint, 3)),
         (compression.sidh_compress, lambda side, *xs: [parties[side].compress(xs)]),
         (compression.sidh_compressed_keygen, lambda side, k: [parties[side].public_key(k)]),
         (compression.sidh_compressed_shared, lambda side, k, key: [parties[side].shared(k, key)]),
@@ -148,8 +148,8 @@ def test_a_short_table_does_not_end_the_search(monkeypatch):
 
 def test_which_sets_have_tables_of_lines():
     def tabulated(*arguments):
-        even, odd = (frame_of(make_parameters(*arguments), prime) for prime in (2, 3))
-        return bool(even.binary_lines), bool(odd.ternary_lines)
+        even, odd = (precomputed_basis(make_parameters(*arguments), prime) for prime in (2, 3))
+        return bool(even.two_power_lines), bool(odd.three_power_lines)
 
     assert tabulated("2^4*3^3-1") == tabulated("2^5*3^4*5-1") == (True, True)
     assert tabulated("2^2*3^2*5-1") == (False, True)

@@ -3,9 +3,9 @@ import re
 
 import pytest
 
+from isoproof.costs.select import catalogue, cost_tables
+from isoproof.costs.table import Settings
 from isoproof.support.errors import InputError
-from isoproof.verify.costs.select import catalogue, cost_tables
-from isoproof.verify.costs.table import Settings
 
 
 def by_column(table):

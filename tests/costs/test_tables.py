@@ -9,11 +9,11 @@ import pytest
 
 from isoproof.algebra.counting import Cost, Tally, Unit
 from isoproof.algebra.ring import Kind, Pair
+from isoproof.costs import render, units
+from isoproof.costs.table import CostTable, Row, Settings, Table, all_tables
 from isoproof.curves import xonly
 from isoproof.fields.extension import EXTENSIONS, extension_named
 from isoproof.support.errors import InputError
-from isoproof.verify.costs import render, units
-from isoproof.verify.costs.table import CostTable, Row, Settings, Table, all_tables
 
 
 def cost(text):
@@ -162,7 +162,7 @@ def test_names_are_unique_and_listing_loads_no_sage():
     names = [table.name for table in all_tables()]
     assert len(set(names)) == len(names)
     code = (
-        "import sys; from isoproof.verify.costs.select import catalogue; catalogue(); "
+        "import sys; from isoproof.costs.select import catalogue; catalogue(); "
         "sys.exit('sage' in sys.modules)"
     )
     subprocess.run([sys.executable, "-P", "-c", code], check=True)

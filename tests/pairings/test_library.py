@@ -5,10 +5,10 @@ from pathlib import Path
 import pytest
 from c_programs import compile_program, run_program
 
+from isoproof.claims._miller import toy
 from isoproof.ctests.conformance.run import run_vectors
 from isoproof.gen.vectors.generate import vector_files
 from isoproof.params.generate import make_parameters
-from isoproof.verify.claims._miller import toy
 
 slow = pytest.mark.slow
 

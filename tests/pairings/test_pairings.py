@@ -8,6 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from isoproof.algebra import cas
+from isoproof.claims._miller import toy
+from isoproof.claims.subjects.pairings import all_pairings
 from isoproof.fields.extension import EXTENSIONS
 from isoproof.fields.fp2 import Fp2
 from isoproof.oracles.csidh import PrimeCurve
@@ -27,8 +29,6 @@ from isoproof.pairings.steps import Coordinates, naf, schedule
 from isoproof.params.generate import make_parameters
 from isoproof.support.errors import InputError
 from isoproof.support.seeded import Stream
-from isoproof.verify.claims._miller import toy
-from isoproof.verify.claims.pairings import all_pairings
 
 slow = pytest.mark.slow
 
@@ -243,7 +243,7 @@ def test_the_group_of_norm_one(extension, k, data):
     def trace(element):
         return extension.trace(field.pair(element))
 
-    assert cyclotomic.unit_power(field, z, k) == z**k
+    assert cyclotomic.cyclotomic_power(field, z, k) == z**k
     assert cyclotomic.lucas(trace(z), k) == trace(z**k)
     assert (
         math.prod(cyclotomic.order_primes(trace(z**4), (3, 5, 7))) == (z**4).multiplicative_order()

@@ -8,10 +8,10 @@ from isoproof.pairings import steps
 from isoproof.pairings.curve import Affine
 from isoproof.pairings.jacobian import Jacobian, Modified
 from isoproof.pairings.steps import Step
+from isoproof.prover.finding import Verdict
+from isoproof.prover.formulas import judge
+from isoproof.prover.spec import spec_named
 from isoproof.support.errors import InputError
-from isoproof.verify.claim import Verdict
-from isoproof.verify.formulas import judge
-from isoproof.verify.spec import spec_named
 
 
 def built_in(step, spec):

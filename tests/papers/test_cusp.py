@@ -5,11 +5,12 @@ import functools
 import pytest
 
 from isoproof.algebra import cas
+from isoproof.claims.claim import all_claims
+from isoproof.claims.papers import _cusp as cusp
+from isoproof.claims.papers import costello_hisil_theorem as theorem
 from isoproof.curves import isogenies
+from isoproof.prover.finding import Verdict
 from isoproof.support.errors import IsoproofError
-from isoproof.verify import cusp
-from isoproof.verify.claim import Verdict, all_claims
-from isoproof.verify.claims import costello_hisil_theorem as theorem
 
 
 def verdict(degree):

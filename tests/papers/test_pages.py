@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from isoproof.verify.claim import all_claims
-from isoproof.verify.costs.table import all_tables
+from isoproof.claims.claim import all_claims
+from isoproof.costs.table import all_tables
 
 ROOT = Path(__file__).resolve().parents[2]
 PAGES = sorted((ROOT / "docs" / "papers").glob("*.md"))

@@ -2,8 +2,8 @@
 
 import pytest
 
+from isoproof.prover.formulas import judge
 from isoproof.support.errors import InputError
-from isoproof.verify.formulas import judge
 
 BIND = "P->x=X1, P->z=Z1, Q->x=X3, Q->z=Z3"
 # Each call as its function, its result and its operands.

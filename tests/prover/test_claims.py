@@ -4,11 +4,12 @@ import time
 
 import pytest
 
+from isoproof.claims import runner
+from isoproof.claims.claim import Claim, all_claims
+from isoproof.prover.builtin import all_formulas
+from isoproof.prover.finding import Finding, Verdict
+from isoproof.prover.identities import all_of, identity
 from isoproof.support.errors import InputError
-from isoproof.verify import runner
-from isoproof.verify.claim import Claim, Finding, Verdict, all_claims
-from isoproof.verify.costs.select import all_formulas
-from isoproof.verify.identities import all_of, identity
 
 
 def test_every_formula_has_a_claim_that_proves_it():

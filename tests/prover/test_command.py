@@ -6,7 +6,7 @@ import shlex
 
 import pytest
 
-from isoproof.verify.formulas import judge
+from isoproof.prover.formulas import judge
 
 
 @pytest.fixture

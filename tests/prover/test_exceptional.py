@@ -6,8 +6,8 @@ import pytest
 
 from isoproof.algebra import cas
 from isoproof.oracles.group_law import Montgomery
-from isoproof.verify.formulas import judge
-from isoproof.verify.spec import spec_named
+from isoproof.prover.formulas import judge
+from isoproof.prover.spec import spec_named
 
 DOUBLE, ADD, THREE = (spec_named(name).example + "\n" for name in ("xdbl", "xadd", "isogeny:3"))
 

@@ -7,14 +7,14 @@ import pytest
 
 from isoproof.algebra import cas
 from isoproof.algebra.ring import Kind, Op
+from isoproof.claims._meeting import Meets
+from isoproof.claims.subjects import curves, fields
 from isoproof.fields.extension import EXTENSIONS
+from isoproof.prover.builtin import all_formulas
+from isoproof.prover.comparison import like_builtin
+from isoproof.prover.formulas import judge, recorded
+from isoproof.prover.spec import spec_named
 from isoproof.support.seeded import Stream
-from isoproof.verify.claims import curves, fields
-from isoproof.verify.claims._meeting import Meets
-from isoproof.verify.comparison import like_builtin
-from isoproof.verify.costs.select import all_formulas
-from isoproof.verify.formulas import judge, recorded
-from isoproof.verify.spec import spec_named
 
 P = 2**127 - 1
 CHANGES = {Op.ADD: Op.SUB, Op.SUB: Op.ADD, Op.MUL: Op.ADD, Op.SQR: Op.NEG, Op.NEG: Op.SQR}

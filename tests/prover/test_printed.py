@@ -4,9 +4,9 @@ import re
 
 import pytest
 
+from isoproof.claims import runner
+from isoproof.prover.formulas import judge
 from isoproof.support.errors import InputError
-from isoproof.verify import runner
-from isoproof.verify.formulas import judge
 
 CODOMAIN = "A'_{24}=A3-2*C3, C'_{24}=4*C3"
 MULTIPLE = "X=X1, Z=Z1, A_{24}=A-2*C, K_1=A24+C24, X_{out}=X3, Z_{out}=Z3"

@@ -7,11 +7,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from isoproof.algebra.reader.text import read_text
+from isoproof.prover.formulas import judge
+from isoproof.prover.spec import spec_named
+from isoproof.prover.subject import link
+from isoproof.readers.text import read_text
 from isoproof.support.errors import InputError
-from isoproof.verify.formulas import judge
-from isoproof.verify.spec import spec_named
-from isoproof.verify.subject import link
 
 PLAIN = "s = (X1 + Z1)^2\nd = (X1 - Z1)^2\ne = s - d\nX3 = s*d\nZ3 = e*(d + a24*e)\n"
 XDBL = spec_named("xdbl")

@@ -6,9 +6,9 @@ import pytest
 
 from isoproof.algebra.ring import conj
 from isoproof.curves import isogenies, xonly
+from isoproof.prover.formulas import judge
+from isoproof.prover.spec import families, spec_named
 from isoproof.support.errors import InputError
-from isoproof.verify.formulas import judge
-from isoproof.verify.spec import families, spec_named
 
 DOUBLE = "X3 = (X1^2 - Z1^2)^2, Z3 = 4*X1*Z1*(X1^2 + a*X1*Z1 + Z1^2)\n"
 THREE = spec_named("isogeny:3").example + "\n"

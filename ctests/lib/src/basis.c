@@ -66,7 +66,7 @@ bool iso_triple_of_var(iso_xz triple[3], const iso_fp2 *xr, const iso_fp2 *xs, c
     iso_fp2_mul(&product, &product, &second);
     iso_fp2_mul_small(&product, &product, 16);
     const bool found = iso_fp2_sqrt(&product, &product);
-    iso_difference_abscissa(&triple[2], xr, xs, &product, a);
+    iso_difference_x(&triple[2], xr, xs, &product, a);
     return found && !iso_fp2_equal(xr, xs);
 }
 

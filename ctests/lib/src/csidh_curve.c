@@ -249,7 +249,7 @@ iso_loop_end iso_csidh_pairing(iso_fp *trace, const iso_csidh_basis *pair, const
     }
     iso_ratio_fp ratio;
     uint8_t bytes[ISO_NATURAL_BYTES];
-    iso_unit_trace(&ratio, &f);
+    iso_cyclotomic_trace(&ratio, &f);
     iso_fp_inv(trace, &ratio.den);
     iso_fp_mul(trace, trace, &ratio.num);
     iso_primes_cofactor(&n, order);

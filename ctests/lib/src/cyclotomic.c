@@ -6,11 +6,11 @@
 void iso_cyclotomic_sqr(iso_fp2 *r, const iso_fp2 *a)
 {
 #if ISO_FP2_C0 == 1 && ISO_FP2_C1 == 0
-    iso_gaussian_unit_square(r, a);
+    iso_gaussian_cyclotomic_square(r, a);
 #else
     iso_fp trace;
     iso_fp2_trace(&trace, a);
-    iso_unit_square(r, a, &trace);
+    iso_cyclotomic_square_by_trace(r, a, &trace);
 #endif
 }
 
@@ -18,7 +18,7 @@ void iso_cyclotomic_cube(iso_fp2 *r, const iso_fp2 *a)
 {
     iso_fp trace;
     iso_fp2_trace(&trace, a);
-    iso_unit_cube(r, a, &trace);
+    iso_cyclotomic_cube_by_trace(r, a, &trace);
 }
 
 void iso_lucas_var(iso_fp *r, const iso_fp *t, const uint8_t *k, size_t k_len)
@@ -37,7 +37,7 @@ void iso_lucas_var(iso_fp *r, const iso_fp *t, const uint8_t *k, size_t k_len)
 }
 
 /* Raise elements of norm 1 to the power k > 0. */
-static void unit_powers(iso_fp2 *z, size_t count, const iso_natural *k)
+static void cyclotomic_powers(iso_fp2 *z, size_t count, const iso_natural *k)
 {
     iso_natural rest;
     const size_t twos = iso_natural_strip(&rest, k, 2);
@@ -95,7 +95,7 @@ void iso_reduce_ratios(iso_fp2 *r, const iso_ratio *f, size_t count, const iso_n
     iso_natural_modulus(&k, 1);
     if (iso_natural_divide(&k, &k, n)) {
         to_units(r, f, count);
-        unit_powers(r, count, &k);
+        cyclotomic_powers(r, count, &k);
         return;
     }
     iso_natural_modulus(&k, -1);

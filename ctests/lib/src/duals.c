@@ -59,7 +59,7 @@ void iso_pull_to_frame(iso_xz *points, size_t count, const iso_dual_chain *duals
     /* The frame's curve y^2 = x^3 + x leads to the starting one by the 2-isogeny with kernel i. */
     const iso_xz kernel = {{iso_fp_zero, iso_fp_one}, iso_fp2_one};
     iso_pull_back(points, count, duals);
-    if (ISO_TERNARY_LINES && duals->prime == 2)
+    if (ISO_THREE_POWER_LINES && duals->prime == 2)
         for (size_t i = 0; i < count; i++)
             iso_dual2_point(&points[i], &points[i], &kernel);
 }
@@ -71,7 +71,7 @@ void iso_dual_chain_wipe(iso_dual_chain *duals)
     set_bytes(duals, 0, sizeof *duals);
 }
 
-static bool locate(iso_scalar *m, iso_scalar *n, const iso_frame *frame, const iso_xy *point)
+static bool locate(iso_scalar *m, iso_scalar *n, const iso_frame *frame, const iso_affine *point)
 {
     iso_fp2 values[2];
     iso_frame_pairings_var(values, frame, point);
@@ -84,7 +84,7 @@ static bool compress_binary(iso_key *key, const iso_dual_chain *duals)
     const iso_modulus *n = &frame->torsion->modulus;
     iso_matrix *m = &key->matrix;
     iso_xz triple[3];
-    iso_xy images[2];
+    iso_affine images[2];
     if (!iso_entangled_basis_var(triple, key->hint, &key->a))
         return false;
 
@@ -107,7 +107,7 @@ static bool compress_binary(iso_key *key, const iso_dual_chain *duals)
 
 /* Move to the next candidate, and set a point of the frame's curve at its image. O becomes (0, 0),
  * which likewise pairs trivially with the 3-power torsion. */
-static bool next_image(iso_xy *image, iso_candidate *c, const iso_dual_chain *duals)
+static bool next_image(iso_affine *image, iso_candidate *c, const iso_dual_chain *duals)
 {
     iso_xz p;
     if (!iso_next_candidate_var(c, &duals->codomain))
@@ -128,7 +128,7 @@ static uint32_t modulo_three(const iso_scalar *k)
 
 /* Return whether a point is independent of the one of order 3 that has this tangent. Their pairing
  * is the cubic character of the tangent's value. */
-static bool is_independent(const iso_xy *point, const iso_tangent *tangent)
+static bool is_independent(const iso_affine *point, const iso_affine_tangent *tangent)
 {
     static const uint8_t three = 3;
     iso_fp2 value;
@@ -144,7 +144,7 @@ static bool compress_ternary(iso_key *key, const iso_dual_chain *duals)
     const iso_frame *frame = &iso_three_frame;
     iso_matrix *m = &key->matrix;
     iso_candidate first = {0};
-    iso_xy r, s;
+    iso_affine r, s;
     do {
         if (!next_image(&r, &first, duals) || !locate(&m->a, &m->b, frame, &r))
             return false;

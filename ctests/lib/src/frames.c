@@ -9,7 +9,7 @@
 #include "iso/cyclotomic.h"
 #include "iso/pairing.h"
 
-iso_mask iso_lift(iso_xy *r, const iso_xz *p, const iso_fp2 *a)
+iso_mask iso_lift(iso_affine *r, const iso_xz *p, const iso_fp2 *a)
 {
     iso_fp2 root, opposite, inverse;
     iso_fp coordinate;
@@ -29,17 +29,17 @@ iso_mask iso_lift(iso_xy *r, const iso_xz *p, const iso_fp2 *a)
     return found;
 }
 
-void iso_lift_second(iso_xy *s, const iso_xy *r, const iso_xz pair[2], const iso_fp2 *a)
+void iso_lift_second(iso_affine *s, const iso_affine *r, const iso_xz pair[2], const iso_fp2 *a)
 {
     iso_fp2 x[2];
     iso_ratio y;
     iso_xz_to_x(x, pair, 2);
-    iso_second_ordinate(&y, r, &x[0], &x[1], a);
+    iso_second_y(&y, r, &x[0], &x[1], a);
     s->x = x[0];
     iso_divide(&s->y, &y.num, &y.den);
 }
 
-iso_mask iso_lift_both(iso_xy points[2], const iso_xz triple[3], const iso_fp2 *a)
+iso_mask iso_lift_both(iso_affine points[2], const iso_xz triple[3], const iso_fp2 *a)
 {
     const iso_mask found = iso_lift(&points[0], &triple[0], a);
     iso_lift_second(&points[1], &points[0], &triple[1], a);
@@ -47,7 +47,7 @@ iso_mask iso_lift_both(iso_xy points[2], const iso_xz triple[3], const iso_fp2 *
 }
 
 bool iso_generic_pairings_var(iso_fp2 *values, const iso_frame *frame, const iso_fp2 *a,
-                              const iso_xy *p, const iso_xy *q, size_t count, bool as_zanon)
+                              const iso_affine *p, const iso_affine *q, size_t count, bool as_zanon)
 {
     const iso_curve_ab curve = {*a, iso_fp2_one};
     const iso_point first = {p->x, p->y, false};
@@ -58,7 +58,7 @@ bool iso_generic_pairings_var(iso_fp2 *values, const iso_frame *frame, const iso
                         as_zanon ? ISO_PAIRING_ZANON : ISO_PAIRING_CUBICAL);
 }
 
-#if ISO_BINARY_LINES || ISO_TERNARY_LINES
+#if ISO_TWO_POWER_LINES || ISO_THREE_POWER_LINES
 /* Set r = -i z. */
 static void rotate(iso_fp2 *r, const iso_fp2 *z)
 {
@@ -79,10 +79,10 @@ static void finish(iso_fp2 values[2], const iso_frame *frame)
 }
 #endif
 
-#if ISO_BINARY_LINES
-static void binary_loops(iso_fp2 values[2], const iso_xy *point)
+#if ISO_TWO_POWER_LINES
+static void binary_loops(iso_fp2 values[2], const iso_affine *point)
 {
-    iso_xy at[2] = {*point, *point};
+    iso_affine at[2] = {*point, *point};
     for (size_t i = 0; i < 2; i++) {
         iso_tangent_value(&values[i], point, &iso_two_lines[i].first);
         if (iso_two_lines[i].twisted)
@@ -101,10 +101,10 @@ static void binary_loops(iso_fp2 values[2], const iso_xy *point)
 }
 #endif
 
-#if ISO_TERNARY_LINES
-static void ternary_loops(iso_fp2 values[2], const iso_xy *point)
+#if ISO_THREE_POWER_LINES
+static void ternary_loops(iso_fp2 values[2], const iso_affine *point)
 {
-    iso_xy at[2] = {*point, *point};
+    iso_affine at[2] = {*point, *point};
     iso_fp2 xx;
     iso_fp2_sqr(&xx, &point->x);
     values[0] = values[1] = iso_fp2_one;
@@ -124,16 +124,16 @@ static void ternary_loops(iso_fp2 values[2], const iso_xy *point)
 }
 #endif
 
-void iso_frame_pairings_var(iso_fp2 values[2], const iso_frame *frame, const iso_xy *point)
+void iso_frame_pairings_var(iso_fp2 values[2], const iso_frame *frame, const iso_affine *point)
 {
-#if ISO_BINARY_LINES
+#if ISO_TWO_POWER_LINES
     if (frame == &iso_two_frame) {
         binary_loops(values, point);
         finish(values, frame);
         return;
     }
 #endif
-#if ISO_TERNARY_LINES
+#if ISO_THREE_POWER_LINES
     if (frame == &iso_three_frame) {
         ternary_loops(values, point);
         finish(values, frame);

@@ -13,7 +13,7 @@ static bool find_key(iso_key *key, const iso_frame *frame, const uint8_t *public
 {
     iso_sidh_key plain;
     iso_xz triple[3];
-    iso_xy given[2], basis[2];
+    iso_affine given[2], basis[2];
     if (!iso_sidh_read(&plain, public_key) || !iso_has_two_torsion_var(&plain.a))
         return false;
     *key = (iso_key){.a = plain.a};

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from isoproof.compression.frames import Frame
-from isoproof.compression.lines import BinaryLines, TernaryLines
+from isoproof.compression.lines import ThreePowerLines, TwoPowerLines
 from isoproof.compression.logarithm import Logarithm
+from isoproof.compression.precomputed_basis import PrecomputedBasis
 from isoproof.fields.fp2 import Element
 from isoproof.gen.c.component import Context
 from isoproof.gen.c.text import static_array
@@ -27,7 +27,7 @@ def words(value: int, count: int) -> str:
     return braces(f"{value >> 32 * i & 0xFFFFFFFF:#x}" for i in range(count))
 
 
-def scalar_words(frames: Iterable[Frame]) -> int:
+def scalar_words(frames: Iterable[PrecomputedBasis]) -> int:
     """Return the words of a scalar, with a bit to spare for a sum or a sign."""
     return max(frame.torsion.order.bit_length() for frame in frames) // 32 + 1
 
@@ -37,18 +37,18 @@ def most_values(logarithm: Logarithm) -> int:
     return 1 + max(map(len, logarithm.held_ends()))
 
 
-def frame_source(context: Context, frame: Frame, size: int) -> str:
+def frame_source(context: Context, frame: PrecomputedBasis, size: int) -> str:
     """Return the definition of `iso_two_frame` or `iso_three_frame`, with all its tables."""
     torsion = frame.torsion
     name = NAMES[torsion.prime]
     parts = ['#include "frames.h"\n']
-    if frame.binary_lines:
-        parts += _binary_lines(context, frame.binary_lines)
-    if frame.ternary_lines:
-        parts += _ternary_lines(context, frame.ternary_lines)
+    if frame.two_power_lines:
+        parts += _two_power_lines(context, frame.two_power_lines)
+    if frame.three_power_lines:
+        parts += _three_power_lines(context, frame.three_power_lines)
     if torsion.prime == 3:
         tangents = (braces(map(context.fp2, line)) for line in frame.order_three_tangents)
-        parts.append(definition("iso_tangent iso_order_three_tangents[4]", tangents))
+        parts.append(definition("iso_affine_tangent iso_order_three_tangents[4]", tangents))
     tables, logarithms = _logarithms(context, frame.logarithm)
     members = [
         f"&iso_{name}_torsion",
@@ -65,22 +65,22 @@ def _over_fp(context: Context, line: Iterable[Element]) -> str:
     return braces(context.layout.fp(int(c)) for c in line)
 
 
-def _binary_lines(context: Context, tables: Iterable[BinaryLines]) -> list[str]:
+def _two_power_lines(context: Context, tables: Iterable[TwoPowerLines]) -> list[str]:
     arrays, members = [], []
     for name, table in zip(("p_tangents", "q_tangents"), tables, strict=True):
         middle = (_over_fp(context, line) for line in table.middle)
         arrays.append(static_array("iso_rational_tangent_fp", name, middle))
         first = braces(map(context.fp2, table.first))
         members.append(braces([first, name, context.fp2(table.last), int(table.twisted)]))
-    return [*arrays, definition("iso_binary_lines iso_two_lines[2]", members)]
+    return [*arrays, definition("iso_two_power_lines iso_two_lines[2]", members)]
 
 
-def _ternary_lines(context: Context, table: TernaryLines) -> list[str]:
+def _three_power_lines(context: Context, table: ThreePowerLines) -> list[str]:
     parabolas = (_over_fp(context, line) for line in table.parabolas)
     members = ["parabolas", braces(map(context.fp2, table.last))]
     return [
         static_array("iso_parabola_fp", "parabolas", parabolas),
-        definition("iso_ternary_lines iso_three_lines", members),
+        definition("iso_three_power_lines iso_three_lines", members),
     ]
 
 

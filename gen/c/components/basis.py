@@ -46,6 +46,6 @@ COMPONENT = Component(
     files=("include/iso/basis.h", "src/basis_internal.h", "src/basis.c"),
     needs=("curve",),
     missing=_missing,
-    formulas=(points.y_squared, points.difference_abscissa, entangled.entangled_triple),
+    formulas=(points.y_squared, points.difference_x, entangled.entangled_triple),
     generate=_generate,
 )

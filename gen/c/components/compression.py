@@ -1,8 +1,8 @@
 """Key compression for SIDH: both compressors, and decompression."""
 
-from isoproof.compression import duals, keys, lines, points, ternary
-from isoproof.compression.frames import frame_of, unsupported
+from isoproof.compression import duals, keys, lines, points, three_torsion
 from isoproof.compression.points import Torsion
+from isoproof.compression.precomputed_basis import precomputed_basis, unsupported
 from isoproof.gen.c.component import Component, Context
 from isoproof.gen.c.components import _frames
 from isoproof.gen.c.components._frames import NAMES, braces, definition, words
@@ -26,7 +26,7 @@ def _torsion(context: Context, torsion: Torsion, other: Torsion, size: int) -> l
 
 def _generate(context: Context) -> dict[str, str]:
     params = context.params
-    frames = even, odd = [frame_of(params, prime, context.window) for prime in (2, 3)]
+    frames = even, odd = [precomputed_basis(params, prime, context.window) for prime in (2, 3)]
     two, three, size = even.torsion, odd.torsion, _frames.scalar_words(frames)
     sizes = {
         "ISO_COMPRESSED_ALICE_KEY_BYTES": keys.key_bytes(three),
@@ -40,11 +40,11 @@ def _generate(context: Context) -> dict[str, str]:
         "ISO_ROOTS_ARE_UNITARY": int(params.sign == 1),
         "ISO_LOG_DIGITS": max(frame.logarithm.strategy.length for frame in frames),
         "ISO_LOG_VALUES": max(_frames.most_values(frame.logarithm) for frame in frames),
-        "ISO_BINARY_LINES": int(bool(even.binary_lines)),
-        "ISO_TERNARY_LINES": int(odd.on_e0),
-        "ISO_NON_SQUARE_OFFSET": ternary.non_square_offset(params.field),
-        "ISO_REPEATED_COUNTER": ternary.REPEATED,
-        "ISO_LAST_FIRST_COUNTER": ternary.LAST_FIRST,
+        "ISO_TWO_POWER_LINES": int(bool(even.two_power_lines)),
+        "ISO_THREE_POWER_LINES": int(odd.on_e0),
+        "ISO_NON_SQUARE_OFFSET": three_torsion.non_square_offset(params.field),
+        "ISO_REPEATED_COUNTER": three_torsion.REPEATED,
+        "ISO_LAST_FIRST_COUNTER": three_torsion.LAST_FIRST,
     }
     torsions = [
         '#include "keys.h"\n',
@@ -77,7 +77,7 @@ COMPONENT = Component(
     formulas=(
         *(duals.dual2_point, duals.dual3_kernel, duals.dual4_kernel, duals.dual4_point),
         *(lines.tangent_value, lines.table_doubling, lines.table_tripling),
-        points.second_ordinate,
+        points.second_y,
     ),
     generate=_generate,
 )

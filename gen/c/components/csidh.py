@@ -43,7 +43,7 @@ COMPONENT = Component(
     missing=lambda params: params.left_out.get("csidh"),
     formulas=(
         *(lines.dbl_lines, lines.qdl_lines, lines.dbladd_lines),
-        *(csidh_curve.gaussian_product, csidh_curve.gaussian_square, csidh_curve.unit_trace),
+        *(csidh_curve.gaussian_product, csidh_curve.gaussian_square, csidh_curve.cyclotomic_trace),
         csidh_curve.recover_y,
     ),
     formulas_over_fp=(

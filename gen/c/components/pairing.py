@@ -50,7 +50,11 @@ COMPONENT = Component(
         *(complete.cubic_derivative, complete.affine_sum, complete.affine_line),
         *(cubical.cubical_start, cubical.cubical_add, cubical.cubical_value),
         cubical.triple_residual,
-        *(cyclotomic.gaussian_unit_square, cyclotomic.unit_square, cyclotomic.unit_cube),
+        *(
+            cyclotomic.gaussian_cyclotomic_square,
+            cyclotomic.cyclotomic_square_by_trace,
+            cyclotomic.cyclotomic_cube_by_trace,
+        ),
         cyclotomic.lucas_step,
     ),
     generate=_bench_inputs,

@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Iterator
 from functools import lru_cache
 
-from isoproof.compression.frames import unsupported
+from isoproof.compression.precomputed_basis import unsupported
 from isoproof.fields.fp2 import Element
 from isoproof.gen.vectors.families._curves import Draw, generic_curve
 from isoproof.gen.vectors.families._textbook import Curve, Key, Named

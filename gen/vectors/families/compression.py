@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from isoproof.compression.frames import frame_of
+from isoproof.compression.precomputed_basis import precomputed_basis
 from isoproof.gen.vectors.families._curves import SPECIAL_POINT, UNNORMALISED, Draw
 from isoproof.gen.vectors.families._textbook import Curve, Key, Named, Parts
 from isoproof.gen.vectors.families.bases import (
@@ -119,7 +119,7 @@ def fixed_pairings(context: Context) -> Iterator[Case]:
     with tables for another answers `unsupported`. T has any order. Reject a T off the curve.
     """
     for prime in (2, 3) if has_compression(context) else ():
-        frame = frame_of(context.params, prime)
+        frame = precomputed_basis(context.params, prime)
         curve, n, (p, q) = Curve(context, frame.a), frame.torsion.order, frame.basis
         oracle, seeded = PariPairings(curve.law), curve.group.seeded_points()
         points = [(next(seeded), "a seeded point", RANDOM) for _ in range(2)]

@@ -1,0 +1,1 @@
+"""The built-in claims, and the runner that checks them."""

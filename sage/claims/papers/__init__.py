@@ -1,0 +1,1 @@
+"""The statements of five papers, as they are printed; each module defines ``claims()``."""

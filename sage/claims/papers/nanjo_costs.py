@@ -1,0 +1,150 @@
+"""Nanjo et al. on whole isogenies: Equation 3, the strategies, and Tables 1 and 4 to 6."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+from isoproof.algebra.formula import formula_of
+from isoproof.claims._printed import Case, Paper, agree, counts_agree
+from isoproof.claims.claim import Claim
+from isoproof.costs.exchange import exchange_stages
+from isoproof.costs.tables._nanjo_published import TABLES_5_AND_6, Calls
+from isoproof.costs.tables.nanjo import TABLE_1, calls, complexity, strategy_counts
+from isoproof.curves import xonly
+from isoproof.curves.chain import Walker3
+from isoproof.fields.extension import extension_named
+from isoproof.oracles.group_law import Montgomery
+from isoproof.oracles.sage_isogeny import Quotient
+from isoproof.params.generate import make_parameters
+from isoproof.protocols.sidh import j_invariant
+from isoproof.prover.finding import Finding, Verdict
+from isoproof.support.sources import NANJO
+
+_PAPER = Paper("nanjo", NANJO)
+
+
+def claims() -> list[Claim]:
+    """Return the claims of Sections 2.2 and 4."""
+    holds, fails = _PAPER.holds, _PAPER.fails
+    return [
+        holds(
+            "equation-3",
+            "Equation 3",
+            "The steps with kernels ⟨[l^(e−i−1)]Rᵢ⟩ and Rᵢ₊₁ = φᵢ(Rᵢ) make up Sage's isogeny with "
+            "kernel ⟨R⟩, for each R = P + [k]Q of order 27 over F_431².",
+            lambda: _chain(pushed=True),
+            expect=Verdict.EXHAUSTIVE,
+        ),
+        fails("equation-3", "Equation 3", "Rᵢ₊₁ = φᵢ(R).", lambda: _chain(pushed=False)),
+        holds(
+            "table-1/counts",
+            "Table 1",
+            "Our formulas have the table's costs, except that 4_iso_curve has one addition less.",
+            lambda: counts_agree(
+                (
+                    {"operation": name},
+                    text.replace("4S + 3a", "4S + 2a"),
+                    formula_of(f).program.cost,
+                )
+                for name, f, text in TABLE_1
+            ),
+        ),
+        holds(
+            "strategy-counts",
+            "Section 4.1",
+            "By the weights of Table 4, and for each of the six primes and fields, the optimal "
+            "strategy has 666 xDBL and 405 evaluations for 4^108, and 407 xTPL and 597 for 3^137.",
+            lambda: _strategies((4, 108, 666, 405), (3, 137, 407, 597)),
+        ),
+        fails(
+            "strategy-counts",
+            "Section 4.1",
+            "the 407 xTPL and 597 evaluations belong to the chain of 108 steps.",
+            lambda: _strategies((3, 108, 407, 597)),
+        ),
+        holds(
+            "tables-5-6/counts",
+            "Tables 5 and 6",
+            "A counted exchange has the published products, squares, additions, shifts and "
+            "reductions to within 1 in rows (a) to (d), and 4 in the means (e) and (f), apart from "
+            "our conversions of curves and the addition that our 4_iso_curve saves.",
+            lambda: agree(Verdict.PROVED, "exact count of a run that never branches", _counts()),
+        ),
+        holds(
+            "tables-5-6/complexity",
+            "Tables 4, 5 and 6",
+            "Each published complexity is the sum of the published calls by the weights of Table "
+            "4.",
+            lambda: agree(Verdict.PROVED, "weighted sums of the published figures", _sums()),
+        ),
+        holds(
+            "gains",
+            "Section 4.2",
+            "In the published complexities, x² − x − 1 saves 1 to 2% over x² + 1 at p434−, and "
+            "4 to 5% over x² − 5 at p441+.",
+            lambda: agree(Verdict.PROVED, "quotients of the published figures", _gains()),
+        ),
+    ]
+
+
+def _chain(pushed: bool) -> Finding:
+    params = make_parameters(431)
+    curve, basis = Montgomery(params.A, params.B), params.bases[1]
+    start = Quotient.trivial(curve, [basis.P, basis.Q])
+
+    p, q = start.points
+
+    def cases() -> Iterator[Case]:
+        for k in range(basis.order):
+            x, _ = curve.add(basis.P, curve.mul(k, basis.Q)) or basis.P
+            walker, first = Walker3(xonly.curve(params.A)), xonly.point(x)
+            current = first
+            for remaining in reversed(range(basis.exponent)):
+                leaf = walker.multiply(current, remaining)
+                (current,) = walker.step(leaf, [current if pushed else first])
+            expected = start.modulo(p, q, k, basis.order).curve.j_invariant()
+            inputs = {"p": 431, "w^2": -1, "a": params.A, "x(R)": x, "compared": "j"}
+            yield inputs, j_invariant(walker.curve()), expected
+
+    return agree(Verdict.EXHAUSTIVE, "chains of three steps, against Sage's isogeny", cases())
+
+
+def _strategies(*stated: tuple[int, int, int, int]) -> Finding:
+    cases = (
+        (
+            {"prime": prime, "field": field, "degree": f"{degree}^{steps}"},
+            tuple(counts),
+            strategy_counts(prime, field, degree, steps)[1:],
+        )
+        for prime, field in TABLES_5_AND_6
+        for degree, steps, *counts in stated
+    )
+    return agree(Verdict.PROVED, "dynamic programming with exact weights", cases)
+
+
+def _counts() -> Iterator[Case]:
+    def merged(counts: Calls) -> list[int | Fraction]:
+        return [counts.mul, counts.sqr, counts.add + counts.long_add, counts.shift, counts.mod]
+
+    # In F_p: two conversions of three additions in F_p² each, less one for each of 108 codomains.
+    surplus = [12 - 2 * 108, 12] * 2 + [0, 0]
+    for (prime, field), rows in TABLES_5_AND_6.items():
+        for stage, (theirs, _), more in zip(exchange_stages(prime), rows, surplus, strict=True):
+            ours = calls(stage.cost, extension_named(field), stage.runs)
+            pairs = zip(merged(ours._replace(add=ours.add - more)), merged(theirs), strict=True)
+            gap, allowed = max(abs(round(a - b)) for a, b in pairs), 1 if stage.runs == 1 else 4
+            yield {"prime": prime, "field": field, "stage": stage.name}, min(gap, allowed), gap
+
+
+def _sums() -> Iterator[Case]:
+    for (prime, field), rows in TABLES_5_AND_6.items():
+        for letter, (counts, total) in zip("abcdef", rows, strict=True):
+            inputs = {"prime": prime, "field": field, "row": letter}
+            yield inputs, Fraction(total), complexity(counts, prime)
+
+
+def _gains() -> Iterator[Case]:
+    for prime, other, percent in (("p434", "OEF_x2+1", 1), ("p441+", "OEF_x2-5", 4)):
+        rows = zip(TABLES_5_AND_6[prime, "EFN_x2-x-1"], TABLES_5_AND_6[prime, other], strict=True)
+        for letter, ((_, less), (_, more)) in zip("abcdef", rows, strict=True):
+            saved = 100 * (1 - Fraction(less) / Fraction(more))
+            yield {"prime": prime, "row": letter}, percent, int(saved)

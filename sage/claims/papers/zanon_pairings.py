@@ -1,0 +1,240 @@
+"""Zanon et al.'s Section 5 and Appendices A and B: pairings of order 2^e and 3^e."""
+
+import functools
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from isoproof.algebra.ring import Pair, conj
+from isoproof.claims._miller import Generic, generically, textbook, toy
+from isoproof.claims._printed import Case, Paper, agree, counts_agree
+from isoproof.claims.claim import Claim
+from isoproof.costs.pairings import products, zanon_step_cost
+from isoproof.pairings import zanon
+from isoproof.pairings.curve import Affine
+from isoproof.pairings.cyclotomic import final_exponentiation
+from isoproof.pairings.pairing import Method, tate, tate_entangled
+from isoproof.pairings.zanon import Extended
+from isoproof.prover.finding import Finding, Verdict
+from isoproof.prover.identities import all_of, identity
+from isoproof.support.sources import ZANON
+
+_PAPER = Paper("zanon-pairings", ZANON)
+
+
+def claims() -> list[Claim]:
+    """Return the claims."""
+    holds, fails, exhaustive = _PAPER.holds, _PAPER.fails, Verdict.EXHAUSTIVE
+    return [
+        holds(
+            "doubling",
+            "Section 5.1",
+            "The step gives [2]V, and (M·h + W − L·y) / h′ · Z′/Z² = −ℓ_{V,V} / v_{2V}.",
+            lambda: generically(_doubling),
+            *(zanon.zanon_dbl, zanon.zanon_dbl_value),
+        ),
+        holds(
+            "tripling",
+            "Section 5.2",
+            "The step gives [3]V, and with W′h + F as a denominator its function times Z′/Z³ is "
+            "ℓ_{V,V}·ℓ_{V,2V} / (v_{2V}·v_{3V}).",
+            lambda: all_of([generically(_tripling), identity(_cube)]),
+            *(zanon.zanon_tpl, zanon.zanon_tpl_value, zanon.gaussian_cube),
+        ),
+        fails(
+            "tripling",
+            "Section 5.2",
+            "g̃₃ has W′h + F as a factor, not conjugated.",
+            lambda: generically(functools.partial(_tripling, as_factor=True)),
+        ),
+        holds(
+            "dropped-factors",
+            "Appendix B",
+            "By the steps' identities the Miller function at (X : Y : Z) is ±f·Z throughout. The "
+            "last step cancels Z: it is f²·h for order 2, and −f³(M·h + d) / 2Y for order 3.",
+            lambda: all_of(
+                [generically(_last_binary, order=2), generically(_last_ternary, order=3)]
+            ),
+            zanon.zanon_last_tpl_value,
+        ),
+        fails(
+            "last-factor",
+            "Appendix B",
+            "the last ternary step contributes the cube of (M·h + d)·conj(L).",
+            lambda: generically(functools.partial(_last_ternary, cubed=True), order=3),
+            "dropped-factors",
+        ),
+        holds(
+            "dropped-y",
+            "Appendix B",
+            "On a curve with (p + 1)² points, the last Y may be left out too.",
+            lambda: _dropped_y("y² = x³ + x over F_11² and F_23²", [(11, 0, 0), (23, 0, 0)]),
+            expect=exhaustive,
+        ),
+        fails(
+            "dropped-y",
+            "Appendix B",
+            "the last Y may be left out by virtue of the tripling formulas, and so on any curve.",
+            lambda: _dropped_y("curves over F_11²", [(11, c0, 1) for c0 in range(11)]),
+        ),
+        holds(
+            "algorithms",
+            "Algorithms 5.1, 5.2, A.1 and A.2",
+            "The loops give τ(P, Q) itself. Where a line vanishes, the complete loop does.",
+            lambda: agree(
+                exhaustive,
+                "all points of order 4 and 3, and all Q, on y² = x³ + x over F_11²",
+                _loops(),
+            ),
+            expect=exhaustive,
+        ),
+        fails(
+            "algorithms",
+            "Algorithm A.1",
+            "the loop returns the pairing for every Q, multiples of P included.",
+            lambda: agree(exhaustive, "y² = x³ + x over F_11²", _dependent()),
+        ),
+        holds(
+            "entangled",
+            "Section 5.1.1",
+            "On an entangled basis, the products with the second point follow from the first's.",
+            lambda: identity(_entangled, {"i": lambda i: i**2 + 1}),
+            zanon.entangled_products,
+        ),
+        holds(
+            "entangled/loop",
+            "Section 5.1.1",
+            "With these products, Algorithm A.1 gives both pairings.",
+            lambda: agree(
+                exhaustive, "every r and P on y² = x³ + 6x² + x over F_7²", _entangled_loops()
+            ),
+            expect=exhaustive,
+        ),
+        holds(
+            "counts-1",
+            "Section 5.1 and Table 1",
+            "A binary step costs 40m + 102a for one pairing, 57m + 136a for two, and 55m for two "
+            "on an entangled basis.",
+            lambda: counts_agree(
+                [
+                    ({"pairings": 1}, "40m + 102a_p", zanon_step_cost(2, 1)),
+                    ({"pairings": 2}, "57m + 136a_p", zanon_step_cost(2, 2)),
+                    ({"pairings": "entangled"}, "55m", products(zanon_step_cost(2, 2, True))),
+                ]
+            ),
+        ),
+        holds(
+            "counts-2",
+            "Section 5.2 and Table 2",
+            "A ternary step costs 74m + 2s for one pairing, and 106m + 4s for two.",
+            lambda: _ternary_counts("74m + 2s", "106m + 4s"),
+        ),
+        fails(
+            "counts-2",
+            "Section 5.2 and Table 2",
+            "a ternary step costs 72m + 2s for one pairing, and 104m + 2s for two.",
+            lambda: _ternary_counts("72m + 2s", "104m + 2s"),
+        ),
+    ]
+
+
+def _lift(point: Any, z: Any, a: Any) -> Extended[Any]:
+    return Extended(point[0] * z**2, point[1] * z**3, z, z**2, a * z**4)
+
+
+def _h(v: Extended[Any], q: Affine[Any]) -> Any:
+    return v.t * q.x - v.x
+
+
+def _doubling(g: Generic) -> tuple[Any, Any]:
+    v, (target, factor) = _lift(g.r, g.z, g.curve.a), textbook(g, 2)
+    new, line = zanon.zanon_dbl(v)
+    value = zanon.zanon_dbl_value(g.f, _h(v, g.q), line, g.q)
+    expected = _lift(target, new.z, g.curve.a), _h(new, g.q), -((g.f * g.z) ** 2) * factor
+    return (new, value.den, value.num / value.den * new.z), expected
+
+
+def _tripling(g: Generic, as_factor: bool = False) -> tuple[Any, Any]:
+    v, (target, factor) = _lift(g.r, g.z, g.curve.a), textbook(g, 3)
+    new, lines = zanon.zanon_tpl(v)
+    value, h = zanon.zanon_tpl_value(g.f**3, _h(v, g.q), lines, g.q)
+    got = value.num / value.den * new.z
+    if as_factor:
+        return got * (value.den / h) ** 2, (g.f * g.z) ** 3 * factor
+    return (new, h, got), (_lift(target, new.z, g.curve.a), _h(new, g.q), (g.f * g.z) ** 3 * factor)
+
+
+def _cube(a: Any, b: Any) -> tuple[Any, Any]:
+    return zanon.gaussian_cube(Pair(a, b)), (a**3 - 3 * a * b**2, 3 * a**2 * b - b**3)
+
+
+def _last_binary(g: Generic) -> tuple[Any, Any]:
+    return g.f**2 * _h(_lift(g.r, g.z, g.curve.a), g.q), (g.f * g.z) ** 2 * textbook(g, 2)[1]
+
+
+def _last_ternary(g: Generic, cubed: bool = False) -> tuple[Any, Any]:
+    v = _lift(g.r, g.z, g.curve.a)
+    line = zanon.zanon_tpl(v)[1].tangent
+    value = zanon.zanon_last_tpl_value(g.f**3, _h(v, g.q), line, v.y, g.q)
+    extra = (value.num / (g.f**3 * line.l)) ** 2 if cubed else 1
+    return value.num / value.den * extra, (g.f * g.z) ** 3 * textbook(g, 3)[1]
+
+
+def _dropped_y(where: str, curves: Sequence[tuple[int, int, int]]) -> Finding:
+    """The factor 1 / 2Y of the last step, for order 3, must have the final exponentiation 1."""
+
+    def cases() -> Iterator[Case]:
+        for prime, c0, c1 in curves:
+            curve = toy(prime, (c0, c1))
+            for p in curve.of_order(3):
+                y = curve.curve.weierstrass(p).y
+                (factor,) = final_exponentiation(curve.curve.field, 3, [conj(2 * y)])
+                yield curve.shown(3, p, None) | {"Q": "any"}, 1, factor
+
+    return agree(Verdict.EXHAUSTIVE, f"all points of order 3 on {where}", cases())
+
+
+def _loops() -> Iterator[Case]:
+    curve = toy(11, (0, 0))
+    for n in (4, 3):
+        for p in curve.of_order(n):
+            for q in curve.orders:
+                got = tate(curve.curve, n, p, q, Method.ZANON)
+                yield curve.shown(n, p, q), got, curve.oracle.tate(n, p, q)
+
+
+def _dependent() -> Iterator[Case]:
+    curve = toy(11, (0, 0))
+    for p in curve.of_order(4):
+        image = curve.curve.weierstrass(p)
+        for value in zanon.binary_loop(2, image, [image], curve.curve.weierstrass_a, True) or ():
+            yield curve.shown(4, p, p), value.num ** (120 // 4), curve.oracle.tate(4, p, p)
+
+
+def _entangled(a: Any, b: Any, c: Any, d: Any, r: Any, i: Any) -> tuple[Any, Any]:
+    t, found = (1 + i) * r, zanon.entangled_products(Pair(a, b), Pair(c, d), r, 2 * r**2)
+    tc, ly = a + b * i, c + d * i
+    return [z.c0 + z.c1 * i for z in found], [(2 - t**2) * tc, (2 * t**2 - 1) * tc, t * ly]
+
+
+def _entangled_loops() -> Iterator[Case]:
+    curve = toy(7, (6, 0))
+    field, a = curve.curve.field, curve.curve.A
+    for r in range(1, 7):
+        t = field.element(r, r)
+        x = -a / (1 + t**2)
+        if y := field.sqrt(curve.oracle.curve.y_squared(x)):
+            basis = (x, y), (t**2 * x, t * y)
+            for p in curve.torsion(8):
+                expected = [curve.oracle.tate(8, p, q) for q in basis]
+                yield (
+                    curve.shown(8, p, basis[0]),
+                    tate_entangled(curve.curve, 3, p, basis[0], r),
+                    expected,
+                )
+
+
+def _ternary_counts(*stated: str) -> Finding:
+    return counts_agree(
+        ({"pairings": count}, cost, products(zanon_step_cost(3, count)))
+        for count, cost in enumerate(stated, 1)
+    )

@@ -1,0 +1,1 @@
+"""The claims on isoproof's own formulas, by subject; each module defines ``claims()``."""

@@ -1,0 +1,120 @@
+"""SPECs that ask for what another formula computes: a built-in one, or a second file."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from isoproof.algebra.formula import Formula, Shape
+from isoproof.algebra.program import Program
+from isoproof.algebra.ring import Kind, Op
+from isoproof.prover.spec import Result, Spec, Values, conjugate_name
+from isoproof.prover.subject import SCALE, without_conjugates
+from isoproof.readers.listing import Listing, names
+
+# The records of x-only arithmetic whose scale means nothing. In a cubical ladder it does.
+_PROJECTIVE = ("XZ", "Ratio", "CurveAC", "CurveA24", "CurvePM")
+
+
+class SameAs(Spec):
+    """The outputs of a reference program, on all inputs."""
+
+    oracle = "the other formula"
+    domain = "all values at which the other formula has one; its own exceptions are not listed"
+    example = ""
+    characteristics = ()
+    straight_line = True
+    reference: Program
+
+    def __init__(self, name: str, kinds: Mapping[str, Kind], results: Sequence[Result]) -> None:
+        self.name, self.results, self._kinds = name, tuple(results), dict(kinds)
+        self.inputs = tuple(kinds)
+        self.kind = Kind.FP2 if Kind.FP2 in kinds.values() else Kind.FP
+        outputs = ", ".join(name for result in results for name in result.names)
+        self.summary = f"{outputs} from {', '.join(kinds)}"
+        spelled = (re.sub(r"[^A-Za-z0-9]", "_", name) for name in kinds)
+        self._variables = dict(zip(kinds, spelled, strict=True))
+        for i, (given, variable) in enumerate(self._variables.items()):
+            if not variable[0].isalpha() or list(self._variables.values()).count(variable) > 1:
+                self._variables[given] = f"input_{i}"
+
+    def kind_of(self, name: str) -> Kind:
+        return self._kinds[name]
+
+    @property
+    def variables(self) -> tuple[str, ...]:
+        return tuple(self._spelled().values())
+
+    def _spelled(self) -> dict[str, str]:
+        wide = [name for name in self.inputs if self.conjugates and self._kinds[name] is Kind.FP2]
+        return self._variables | {
+            conjugate_name(n): conjugate_name(self._variables[n]) for n in wide
+        }
+
+    def given(self, v: Values) -> Values:
+        return {name: v[variable] for name, variable in self._spelled().items()}
+
+    def expected(self, v: Values) -> Sequence[Sequence[Any]]:
+        outputs = self.reference.run(self.given(v))
+        return [[outputs[name] for name in result.names] for result in self.results]
+
+    def applies(self, p: int) -> bool:
+        return not self.conjugates or p % 4 == 3
+
+
+def like_builtin(formula: Formula) -> SameAs:
+    """Return the SPEC of a built-in formula. Names are its own, without underscores."""
+    projective = formula.function.__module__.startswith("isoproof.curves.")
+
+    def result(shape: Shape) -> Result:
+        leaves = tuple(name.replace("_", "") for name, _ in shape.leaves())
+        scales = projective and shape.record is not None and shape.record.__name__ in _PROJECTIVE
+        return Result(shape.name, leaves, (1, 1) if scales else ())
+
+    program = formula.program
+    inputs = tuple(i._replace(name=i.name.replace("_", "")) for i in program.inputs)
+    outputs = tuple(o._replace(name=o.name.replace("_", "")) for o in program.outputs)
+    spec = SameAs(formula.name, dict(inputs), list(map(result, formula.results)))
+    spec.oracle = f"the built-in {formula.name}"
+    spec.reference = Program(inputs, program.steps, outputs).pruned()
+    spec.conjugates = any(step.op is Op.CONJ for step in spec.reference.steps)
+    spec.reference = without_conjugates(spec.reference)
+    return spec
+
+
+def interface_of(listing: Listing) -> SameAs:
+    """Return a SPEC without a reference: what a listing reads, and what it leaves or outputs.
+
+    Outputs Xn and Zn without a Yn are one projective point.
+    """
+    stated = [s for s in listing.statements if s.keyword == "output"]
+    unread = [name for name, left in listing.assigned().items() if left and "#" not in name]
+    outputs = [item.value for s in stated for item in names(*s.left)] or unread
+    # An output that is read again, as X3 is for Y3, is still one.
+    for name in () if stated else tuple(outputs):
+        if re.fullmatch("[XYZ][0-9]+", name):
+            outputs += [c + name[1:] for c in "XYZ" if c + name[1:] in listing.assigned()]
+    if not outputs:
+        raise listing.end.error("it computes nothing")
+    results = []
+    for name in dict.fromkeys(outputs):
+        x, y, z = (letter + name[1:] for letter in "XYZ")
+        if name[0] not in "XZ" or x not in outputs or z not in outputs or y in outputs:
+            results.append(Result(name, (name,)))
+        elif name == x:
+            results.append(Result(f"({x} : {z})", (x, z), (1, 1)))
+    spec = SameAs(listing.end.source, dict.fromkeys(_inputs(listing), Kind.FP2), results)
+    spec.oracle, spec.montgomery = spec.name, "a" in spec.inputs and SCALE not in spec.inputs
+    return spec
+
+
+def _inputs(listing: Listing) -> list[str]:
+    """Return the names that a listing takes from outside, with `a` for an undefined a24."""
+    assumptions = [s for s in listing.statements if s.keyword == "assume"]
+    varying = [s for s in assumptions if any(names(*s.right)) and len(s.left[0]) == 1]
+    defined = {item.value for s in varying for item in names(*s.left)}
+    others = (s for s in listing.statements if s.keyword != "compute")
+    mentioned = [
+        i.value for s in others for i in names(*s.right) if i.value not in listing.assigned()
+    ]
+    found = [name for name in (*listing.free(), *mentioned) if name not in defined]
+    return list(dict.fromkeys("a" if name == "a24" else name for name in found)) or ["a"]

@@ -1,0 +1,131 @@
+"""The inputs on which a proved formula has no value: it gives all zeros, or divides by zero.
+
+The right answer is a morphism, so the outputs are locally that answer times one function, and they
+all vanish on a set of pure codimension 1. Its components lie over a few hypersurfaces; saturation
+removes those without valid inputs, and then those that the SPEC has words for. A greatest common
+divisor alone would miss them: xADD's outputs have none, but both vanish if the difference is O.
+"""
+
+import functools
+import itertools
+from collections.abc import Iterable, Iterator, Sequence
+
+from isoproof.algebra import cas
+from isoproof.algebra.factored import Factored
+from isoproof.algebra.symbolic import Polynomial, content, exact_quotient, factors, prime_factors
+from isoproof.algebra.variety import Locus
+from isoproof.prover.domain import Domain
+from isoproof.prover.proof import Proof
+
+
+class Exceptions:
+    """The exceptional inputs of one component in words, and the primes that have more."""
+
+    def __init__(self, domain: Domain, proof: Proof) -> None:
+        self.domain, self.component = domain, proof.component
+        self.sentences: list[str] = []
+        self._units = domain.units()
+        divisors = self._irreducible(proof.divisors)
+        self.primes = self._vertical(1, divisors)
+        self._say("it divides by zero", [s for divisor in divisors for s in self._zeros(divisor)])
+        for result, coordinates in proof.outputs:
+            if result.weights:
+                # On a curve, the two lightest coordinates vanish only with the others.
+                order = sorted(range(len(coordinates)), key=result.weights.__getitem__)
+                systems = self._common_zeros([coordinates[i] for i in order[:2]])
+                subject = f"{result.label} is" if len(proof.outputs) > 1 else "it gives"
+                self._say(f"{subject} ({' : '.join('0' * len(coordinates))})", systems)
+
+    def _irreducible(self, polynomials: Iterable[Polynomial]) -> list[Polynomial]:
+        """Return the factors of some polynomials, less those that vanish on no valid input."""
+        found = (factor for polynomial in polynomials for factor, _ in factors(polynomial))
+        return [factor for factor in dict.fromkeys(found) if factor not in self._units]
+
+    def _vertical(self, unit: int, group: Sequence[Polynomial]) -> set[int]:
+        """Return the characteristics in which a product may vanish on a whole component."""
+        norms = filter(None, map(self.component.norm, group))
+        return prime_factors(cas.prod((content(norm).numerator() for norm in norms), unit))
+
+    def _common_zeros(self, values: Sequence[Factored]) -> list[tuple[Polynomial, ...]]:
+        """Return systems of equations that hold every component on which two values vanish."""
+        values = [value for value in values if value]
+        groups = [self._irreducible(value.above) for value in values]
+        units = (value.unit.numerator() for value in values)
+        self.primes |= set.intersection(*map(self._vertical, units, groups))
+        common = [factor for factor in groups[0] if factor in groups[-1]]
+        left, right = ([factor for factor in groups[i] if factor not in common] for i in (0, -1))
+        systems = [system for factor in common for system in self._zeros(factor)]
+        return systems + [s for pair in itertools.product(left, right) for s in self._over(pair)]
+
+    def _zeros(self, factor: Polynomial) -> list[tuple[Polynomial, ...]]:
+        """Return systems for the zeros of one polynomial; on a modular curve, small ones."""
+        if len(self.component.equations) == 1 and not self._is_free(factor):
+            return self._over([factor])
+        return [(factor,)]
+
+    def _over(self, polynomials: Sequence[Polynomial]) -> list[tuple[Polynomial, ...]]:
+        """Return a system for each hypersurface over which some polynomials may all vanish.
+
+        Where the equations' leading coefficients do not vanish, the inputs are a finite cover of
+        the free variables, so a component lies over a common factor of the norms.
+        """
+        ordered = sorted(polynomials, key=_size)
+        norms = [self.component.norm(polynomial) for polynomial in ordered]
+        if not all(norms):  # the equations have other solutions, on which a polynomial is 0
+            return [tuple(ordered)]
+        shared = [f for f in self._irreducible(norms[:1]) if exact_quotient(norms[-1], f)]
+        leads = self._irreducible(self.component.leads())
+        return [(hypersurface, *ordered) for hypersurface in dict.fromkeys(leads + shared)]
+
+    def _is_free(self, polynomial: Polynomial) -> bool:
+        """Return whether a polynomial has a variable that the equations leave free."""
+        return bool(
+            set(polynomial.variables()).difference(*(f.variables() for f in self.component.basis))
+        )
+
+    def _places(self, system: Sequence[Polynomial]) -> Iterator[str]:
+        """Yield in words the valid components of codimension 1 that solve a system."""
+        if len(system) == 1 and self._is_free(system[0]):  # it has valid zeros; no need to saturate
+            marks = self._landmarks.items()
+            named = (w for w, zeros in marks if all(exact_quotient(f, system[0]) for f in zeros))
+            yield next(named, None) or self._equation(system[0])
+            return
+        locus = Locus(self.component)
+        for polynomial in system:
+            locus = locus and locus.within(polynomial)
+        for group in sorted(self.domain.nonzero, key=lambda group: max(map(_size, group))):
+            locus = locus.without(*group)
+        for words, zeros in self._landmarks.items() if locus else ():
+            if (rest := locus.without(*zeros)) is not locus:
+                locus = rest
+                yield words
+        if locus:
+            yield " and ".join(map(self._equation, sorted(dict.fromkeys(system), key=_size)[:2]))
+
+    def _equation(self, polynomial: Polynomial) -> str:
+        text = self.domain.words(polynomial)
+        if len(text) > 300:
+            names = self.domain.words(polynomial.variables())
+            text = f"a polynomial of degree {polynomial.degree()} in {names}"
+        return f"{text} = 0"
+
+    @functools.cached_property
+    def _landmarks(self) -> dict[str, tuple[Polynomial, ...]]:
+        marks = self.domain.landmarks().items()
+        return {w: zeros for w, zeros in marks if not all(map(self.component.vanishes, zeros))}
+
+    def _say(self, what: str, systems: Iterable[Sequence[Polynomial]]) -> None:
+        """Add a sentence, in which "P is O" and "P is (0, 0)" become "P is O or (0, 0)"."""
+        places = list(dict.fromkeys(place for system in systems for place in self._places(system)))
+        if not places:
+            return
+        clauses: dict[str, list[str]] = {}
+        for place in dict.fromkeys([*(w for w in self._landmarks if w in places), *places]):
+            subject, _, rest = place.partition(" is ")
+            clauses.setdefault(subject, []).append(rest)
+        parts = [f"{s} is {' or '.join(rest)}" if any(rest) else s for s, rest in clauses.items()]
+        self.sentences.append(f"{what} when {', or '.join(parts)}")
+
+
+def _size(polynomial: Polynomial) -> tuple[int, str]:
+    return polynomial.number_of_terms() * polynomial.degree(), str(polynomial.lm())

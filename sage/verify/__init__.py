@@ -1,1 +1,0 @@
-"""Claims, SPECs and the costs of whole algorithms."""

@@ -1,1 +1,0 @@
-"""The claims, by subject; each module defines ``claims()``."""
