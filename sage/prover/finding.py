@@ -8,6 +8,7 @@ class Verdict(StrEnum):
     """The kind of evidence. A weaker kind is never reported under a stronger name."""
 
     PROVED = "proved"  # an exact identity, or an exact count of a straight-line program
+    ARITHMETIC = "arithmetic"  # exact, but only on the figures that a paper gives
     EXHAUSTIVE = "exhaustive"  # all cases over named small fields
     SAMPLED = "sampled"  # seeded cases at real size
     REFUTED = "refuted"  # with a counterexample
