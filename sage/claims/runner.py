@@ -18,7 +18,7 @@ from isoproof.support.errors import InputError, IsoproofError, TimeLimitError
 
 
 @dataclass(frozen=True)
-class Outcome:
+class CheckedClaim:
     """A claim and what its check found. A check that broke is undecided, with an `error`."""
 
     claim: Claim
@@ -43,6 +43,9 @@ class Outcome:
         head = {"name": self.claim.name, "verdict": self.finding.verdict, "ok": self.ok}
         tail = {"seconds": round(self.seconds, 3)}
         return head | describe(self.claim) | dataclasses.asdict(self.finding) | tail
+
+
+Outcome = CheckedClaim
 
 
 def describe(claim: Claim) -> dict[str, Any]:
@@ -86,18 +89,20 @@ def _matches(name: str, pattern: str) -> bool:
 
 def run(
     claims: Sequence[Claim], jobs: int | None = None, seconds: float | None = None
-) -> Iterator[Outcome]:
+) -> Iterator[CheckedClaim]:
     """Check the claims, `jobs` at a time and each within `seconds`; yield outcomes in order."""
     _warm_up()
     tasks = [functools.partial(_timed, claim) for claim in claims]
-    done: dict[int, Outcome] = {}
+    done: dict[int, CheckedClaim] = {}
     following = 0
     for index, result in run_each(tasks, jobs or cores(), seconds):
         if isinstance(result, IsoproofError):
             broke = not isinstance(result, TimeLimitError)
-            done[index] = Outcome(claims[index], Finding(Verdict.UNDECIDED, str(result)), 0, broke)
+            done[index] = CheckedClaim(
+                claims[index], Finding(Verdict.UNDECIDED, str(result)), 0, broke
+            )
         else:
-            done[index] = Outcome(claims[index], *result)
+            done[index] = CheckedClaim(claims[index], *result)
         while following in done:
             yield done.pop(following)
             following += 1
@@ -120,19 +125,24 @@ def _warm_up() -> None:
     curve.isogeny(curve(0, 0))
 
 
-def status(outcomes: Sequence[Outcome]) -> int:
+def status(outcomes: Sequence[CheckedClaim]) -> int:
     """Return the exit status of a run: a failure outranks an undecided claim."""
     return min({outcome.status for outcome in outcomes} - {0}, default=0)
 
 
-def summary(outcomes: Sequence[Outcome]) -> str:
+def summary(outcomes: Sequence[CheckedClaim]) -> str:
     """Return one line, such as "12 claims hold: 10 proved, 2 refuted as expected"."""
     held = Counter(outcome.finding.verdict for outcome in outcomes if outcome.ok)
-    words = {Verdict.REFUTED: "refuted as expected"}
+    words = {
+        Verdict.ARITHMETIC: "by arithmetic on a paper's figures",
+        Verdict.REFUTED: "refuted as expected",
+    }
     parts = [f"{held[v]} {words.get(v, v)}" for v in Verdict if held[v]]
     bad = Counter(outcome.status for outcome in outcomes)
     parts += [f"{bad[s]} {word}" for s, word in ((1, "FAILED"), (3, "undecided")) if bad[s]]
     total = len(outcomes)
-    count = f"{total} claim{'s' * (total != 1)}"
-    head = f"{count} hold{'s' * (total == 1)}" if bad[0] == total else f"{bad[0]} of {count} hold"
+    if total == 1:
+        head = "1 claim holds" if bad[0] else "0 of 1 claim hold"
+    else:
+        head = f"{total} claims hold" if bad[0] == total else f"{bad[0]} of {total} claims hold"
     return f"{head}: {', '.join(parts)}"

@@ -8,8 +8,8 @@ from typing import Any
 from isoproof.algebra import cas
 from isoproof.algebra.ring import conj
 from isoproof.claims._miller import Toy, toy
-from isoproof.claims._printed import Case, Paper, agree
-from isoproof.claims.claim import Claim
+from isoproof.claims.checks import Case, agree
+from isoproof.claims.claim import Claim, Topic
 from isoproof.fields.fp2 import Fp2
 from isoproof.oracles.group_law import Point
 from isoproof.oracles.weierstrass import Weierstrass
@@ -20,7 +20,7 @@ from isoproof.pairings.steps import STEP_OF_DIGIT, Step, naf
 from isoproof.prover.finding import Finding, Verdict
 from isoproof.support.sources import CAI
 
-_PAPER = Paper("cai-lin-zhao", CAI)
+_PAPER = Topic("cai-lin-zhao", CAI)
 
 # A loop's unreduced value from the curve, the order, P and Q; None where it divides by zero.
 Loop = Callable[[Weierstrass, int, Affine[Any], Affine[Any]], Any]
@@ -28,82 +28,64 @@ Loop = Callable[[Weierstrass, int, Affine[Any], Affine[Any]], Any]
 
 def claims() -> list[Claim]:
     """Return the claims of Sections 2 and 3 about whole pairings."""
-    holds, fails, exhaustive = _PAPER.holds, _PAPER.fails, Verdict.EXHAUSTIVE
+    at = _PAPER.at
     statement = "on a supersingular curve over F_p², p ≡ 3 mod 4, τ_N(P, P) = 1 if N divides p + 1"
     return [
-        holds(
+        at("Algorithm 1").exhaustive(
             "algorithm-1",
-            "Algorithm 1",
             "With a division by v_P(Q) at each digit −1, the loop gives τ_r(P, Q).",
             lambda: _against_pari(_algorithm_1),
-            expect=exhaustive,
         ),
-        fails(
+        at("Algorithm 1").fails(
             "algorithm-1",
-            "Algorithm 1",
             "a digit −1 multiplies f by ℓ_{T,−P} / v_{T−P} alone, even if x_Q − x_P is not in F_p.",
             lambda: _against_pari(functools.partial(_algorithm_1, vertical=False)),
         ),
-        holds(
+        at("Theorem 1").exhaustive(
             "theorem-1",
-            "Theorem 1",
             "If the curve has (p + 1)² points, then τ_N(P, P) = 1 for every N that divides p + 1.",
             lambda: _self_pairings(lambda p, n, count: count == (p + 1) ** 2),
-            expect=exhaustive,
         ),
-        fails(
+        at("Theorem 1").fails(
             "theorem-1/odd",
-            "Theorem 1",
             f"{statement} and is odd.",
             lambda: _self_pairings(lambda p, n, count: n % 2 == 1),
             "theorem-1",
         ),
-        fails(
+        at("Theorem 1").fails(
             "theorem-1/even",
-            "Theorem 1",
             f"{statement} and is a power of 2.",
             lambda: _self_pairings(lambda p, n, count: n.bit_count() == 1),
             "theorem-1",
         ),
-        holds(
+        at("Remark 1").exhaustive(
             "remark-1",
-            "Remark 1",
             "If r divides p + 1, the final exponentiation takes a conjugate to the inverse.",
             lambda: _conjugates(1),
-            expect=exhaustive,
         ),
-        Claim(
-            "cai-lin-zhao/remark-1/control",
-            "Control: that is also so if r divides p − 1.",
-            f"{CAI}, Remark 1",
-            Verdict.REFUTED,
-            lambda: _conjugates(-1),
+        at("Remark 1").control(
+            "remark-1/control", "that is also so if r divides p − 1.", lambda: _conjugates(-1)
         ),
-        holds(
+        at("Algorithm 4").exhaustive(
             "algorithm-4",
-            "Algorithm 4",
             "The loop gives τ_r(P, Q), with the exponent (p² − 1) / r, each test one digit lower, "
             "and the last doubling of an even r left to line 20.",
             lambda: _against_pari(_algorithm_4),
-            expect=exhaustive,
         ),
-        fails(
+        at("Algorithm 4").fails(
             "algorithm-4",
-            "Algorithm 4",
             "at the counter i the loop tests the digit r_i, and it runs down to 0, even with the "
             "exponent (p² − 1) / r.",
             lambda: _against_pari(_printed_algorithm_4),
         ),
-        holds(
+        at("Remark 3").exhaustive(
             "remark-3",
-            "Remark 3",
             "A loop of length c·r with the exponent (p² − 1) / r gives τ_r(P, Q)^c.",
             lambda: agree(
-                exhaustive,
+                Verdict.EXHAUSTIVE,
                 "c = 5 and 7, r = 12 and Q of order 4, on y² = x³ + x over F_11²",
                 _longer_loops(),
             ),
-            expect=exhaustive,
         ),
     ]
 

@@ -7,8 +7,8 @@ from typing import Any
 
 from isoproof.algebra.counting import Cost
 from isoproof.claims._miller import Generic, generically, textbook
-from isoproof.claims._printed import Paper, agree, counts_agree
-from isoproof.claims.claim import Claim
+from isoproof.claims.checks import agree, counts_agree
+from isoproof.claims.claim import Claim, Topic
 from isoproof.costs.pairings import products, step_cost
 from isoproof.costs.tables import pairings as tables
 from isoproof.pairings.steps import Coordinates, Step
@@ -17,7 +17,7 @@ from isoproof.prover.formulas import Judgement, judge
 from isoproof.prover.identities import all_of, identity
 from isoproof.support.sources import CAI
 
-_PAPER = Paper("cai-lin-zhao", CAI)
+_PAPER = Topic("cai-lin-zhao", CAI)
 
 # The point [i·m + j]P, as (i, j). A line is given by two of its points, and a vertical by one.
 Multiple = tuple[int, int]
@@ -85,32 +85,28 @@ def claims() -> list[Claim]:
 
 
 def _equation_claims() -> Iterator[Claim]:
-    yield _PAPER.holds(
+    yield _PAPER.at("Equation 1").proved(
         "equation-1",
-        "Equation 1",
         "(x, y) ↦ (x + A/3, y) takes the Montgomery curve to y² = x³ + ax + b, with a = 1 − A²/3 "
         "and b = 2A³/27 − A/3.",
         lambda: identity(_isomorphism),
     )
     for number, (step, above, below) in _EQUATIONS.items():
-        yield _PAPER.holds(
+        yield _PAPER.at(f"Equation {number}").proved(
             f"equation-{number}/divisor",
-            f"Equation {number}",
             f"The lines have the divisor of f_({step.power}m{('', ' + 1', ' − 1')[step.addend]}) / "
             f"f_m^{step.power}.",
             functools.partial(_same_divisor, step, above, below),
         )
         if number > 2:
             sign = "−1 times " * (number == 4)
-            yield _PAPER.holds(
+            yield _PAPER.at(f"Equation {number}").proved(
                 f"equation-{number}/function",
-                f"Equation {number}",
                 f"The form with λ₁ and λ₂ is {sign}the product of Miller's monic lines.",
                 functools.partial(_second_form, number),
             )
-    yield _PAPER.fails(
+    yield _PAPER.at("proof of Proposition 2").fails(
         "proposition-2",
-        "proof of Proposition 2",
         "f_(2m−1) / f_m² has the divisor of ℓ_{m,m} / ℓ_{−2m,−1}.",
         lambda: _same_divisor(Step.DBLSUB, [(_M, _M)], [(_NEG_2M, _NEG_P)]),
         "equation-6/divisor",
@@ -184,24 +180,19 @@ def _program(number: int) -> Finding:
 def _program_claims() -> Iterator[Claim]:
     for number, (spec, _, constant, cost) in _PROGRAMS.items():
         amended = "With line 33 conjugated, it" if number == 3 else "It"
-        yield _PAPER.holds(
+        yield _PAPER.at(f"Algorithm {number}").proved(
             f"algorithm-{number}",
-            f"Algorithm {number}",
             f"{amended} meets {spec} with the constant {constant}, at a cost of {cost}.",
             functools.partial(_program, number),
         )
-    yield _PAPER.fails(
+    yield _PAPER.at("Algorithm 3, line 33").fails(
         "algorithm-3",
-        "Algorithm 3, line 33",
         "the quadrupling ends with f ← f·T₁.",
         lambda: judge(_TWICE + _QUADRUPLING.format(""), "miller-qdl:modified").finding,
     )
     for number, step, cost in ((7, Step.DBLADD, "20M + 11S"), (8, Step.DBLSUB, "19M + 11S")):
-        yield _PAPER.fails(
-            f"algorithm-{number}",
-            f"Algorithm {number}",
-            f"the step costs {cost}.",
-            functools.partial(_costs, step, cost),
+        yield _PAPER.at(f"Algorithm {number}").fails(
+            f"algorithm-{number}", f"the step costs {cost}.", functools.partial(_costs, step, cost)
         )
 
 
@@ -238,21 +229,18 @@ def _amended_table_3() -> Finding:
 
 def _table_claims() -> Iterator[Claim]:
     for table, rows in ((1, "All rows"), (2, "The Jacobian and modified Jacobian rows")):
-        yield _PAPER.holds(
+        yield _PAPER.at(f"Table {table}").proved(
             f"counts-{table}",
-            f"Table {table}",
             f"{rows} are the counts of the proved steps.",
             functools.partial(lambda number: counts_agree(_entries(number)), table),
         )
-    yield _PAPER.holds(
+    yield _PAPER.at("Table 3").proved(
         "counts-3",
-        "Table 3",
         "The table holds with 17m for the modified DBLADD and DBLSUB, and 8s for the Jacobian DBL.",
         _amended_table_3,
     )
-    yield _PAPER.fails(
+    yield _PAPER.at("Table 3").fails(
         "counts-3",
-        "Table 3",
         "the modified DBLADD and DBLSUB take 16m, and the Jacobian DBL 9s.",
         lambda: counts_agree(_entries(3)),
     )

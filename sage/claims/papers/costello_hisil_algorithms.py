@@ -9,8 +9,8 @@ from typing import Any
 from isoproof.algebra import cas
 from isoproof.algebra.formula import flatten, formula_of
 from isoproof.algebra.record import Recorder
-from isoproof.claims._printed import Case, Paper, agree, counts_agree
-from isoproof.claims.claim import Claim
+from isoproof.claims.checks import Case, agree, counts_agree
+from isoproof.claims.claim import Claim, Topic
 from isoproof.costs import odd_isogenies as odd
 from isoproof.costs.tables.costello_hisil import USUAL_WEIGHTS
 from isoproof.costs.units import parse_counts, weigh
@@ -24,7 +24,7 @@ from isoproof.prover.identities import all_of, identity
 from isoproof.support.seeded import Stream
 from isoproof.support.sources import COSTELLO_HISIL
 
-_PAPER = Paper("costello-hisil", COSTELLO_HISIL)
+_PAPER = Topic("costello-hisil", COSTELLO_HISIL)
 
 _SOME_DEGREES = (*range(3, 32, 2), 45, 101, 243, 373, 585, 587)
 _SIZES, _POINTS = range(1, 13), (1, 2, 5, 8)
@@ -36,84 +36,70 @@ _SAMPLED = (
 
 def claims() -> list[Claim]:
     """Return the claims of Sections 4 and 5."""
-    holds, fails = _PAPER.holds, _PAPER.fails
+    at = _PAPER.at
     return [
-        holds(
+        at("Theorem 1 and Algorithm 4").sampled(
             "theorem-1/sampled",
-            "Theorem 1 and Algorithm 4",
             f"{_SAMPLED}, for the odd degrees up to 31 and for 45, 101, 243, 373, 585 and 587.",
             lambda: _against_sage(_SOME_DEGREES),
-            expect=Verdict.SAMPLED,
         ),
-        holds(
+        at("Theorem 1 and Algorithm 4").sampled(
             "theorem-1/sampled-all",
-            "Theorem 1 and Algorithm 4",
             f"{_SAMPLED}, for every odd degree up to 587.",
             lambda: _against_sage(range(3, 588, 2)),
-            expect=Verdict.SAMPLED,
             on_request=True,
         ),
-        holds(
+        at("Section 3").proved(
             "velu/formula",
-            "Section 3",
             "velu_term and velu_point, whose cost stands beside Theorem 1's, compute Vélu's "
             "x + Σ 2f′(xᵢ) / (x − xᵢ) + 4f(xᵢ) / (x − xᵢ)², for d ≤ 3.",
             lambda: all_of(map(_velu, (1, 2, 3))),
         ),
-        holds(
+        at("Algorithm 1").proved(
             "algorithm-1/cost",
-            "Algorithm 1",
             "CrissCross takes 2M + 2a.",
             lambda: counts_agree([({}, "2M + 2a", formula_of(isogenies.criss_cross).program.cost)]),
         ),
-        holds(
+        at("Algorithm 2").proved(
             "algorithm-2/cost",
-            "Algorithm 2",
             "KernelPoints takes 4(d − 1)M + 2(d − 1)S + 2(3d − 4)a, for 2 ≤ d ≤ 12.",
             lambda: counts_agree(
                 ({"d": d}, odd.stated_kernel_cost(d), odd.kernel_cost(d)) for d in _SIZES[1:]
             ),
         ),
-        holds(
+        at("Algorithm 3").proved(
             "algorithm-3/cost",
-            "Algorithm 3",
             "OddIsogeny takes 4dM + 2S + 2(d + 1)a, for d ≤ 12.",
             lambda: counts_agree(
                 ({"d": d}, odd.stated_image_cost(d), odd.image_cost(d)) for d in _SIZES
             ),
         ),
-        holds(
+        at("Algorithm 4").proved(
             "algorithm-4/cost",
-            "Algorithm 4",
             "SimultaneousOddIsogeny takes 4(d(n + 1) − 1)M + 2(n + d − 1)S + 2((d + 1)n + 4d − "
             "4)a, for 2 ≤ d ≤ 12 and n = 1, 2, 5, 8.",
             lambda: _algorithm_4_cost(line_2=True),
         ),
-        fails(
+        at("Algorithm 4").fails(
             "algorithm-4/cost",
-            "Algorithm 4",
             "it takes 2((d + 1)n + 3d − 4)a, without the additions of its line 2.",
             lambda: _algorithm_4_cost(line_2=False),
         ),
-        holds(
+        at("Algorithm 5 and Equation 13").sampled(
             "algorithm-5",
-            "Algorithm 5 and Equation 13",
             "chain_by_two_torsion, with the ladder, gives the images under Sage's isogenies of "
             "degrees 3^5, 5^3, 7, 15^2 and 19^2, among them a point of order 2 of φ(E).",
             lambda: agree(Verdict.SAMPLED, "seeded kernels over a prime of 512 bits", _chains()),
-            expect=Verdict.SAMPLED,
         ),
-        holds(
+        at("Section 4 and Remark 5").proved(
             "remark-5",
-            "Section 4 and Remark 5",
             "With M = 1, S = 0.8 and a = h = 0.05, and for d ≤ 12: three points give the codomain "
             "more cheaply than the 2-torsion just when d ≥ 2 by curve_from_points, and d ≥ 3 by "
             "the published 8M + 5S + 11a. Equation 5 is dearer than the 2-torsion for d > 3.",
             lambda: agree(Verdict.PROVED, "exact count of operations", _crossovers()),
         ),
-        holds(
+        at("Remark 6").proved(
             "remark-6",
-            "Remark 6",
             "low_storage_images returns the very expressions that Algorithm 4 does, at the same "
             "cost, for d ≤ 12 and two points.",
             lambda: agree(Verdict.PROVED, "comparison of recorded programs", _low_storage()),

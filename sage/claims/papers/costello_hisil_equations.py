@@ -5,9 +5,8 @@ from fractions import Fraction
 from typing import Any
 
 from isoproof.algebra import cas
-from isoproof.claims._meeting import Meets
-from isoproof.claims._printed import Case, Paper, agree, are_prime
-from isoproof.claims.claim import Claim
+from isoproof.claims.checks import Case, Satisfies, agree, are_prime
+from isoproof.claims.claim import Claim, Topic
 from isoproof.claims.papers._cusp import horner, prove_for_kernels
 from isoproof.claims.papers.costello_hisil_theorem import slope_factor
 from isoproof.curves import isogenies, odd_forms, xonly
@@ -18,7 +17,7 @@ from isoproof.prover.finding import Finding, Verdict
 from isoproof.prover.identities import all_of, identity
 from isoproof.support.sources import COSTELLO_HISIL
 
-_PAPER = Paper("costello-hisil", COSTELLO_HISIL)
+_PAPER = Topic("costello-hisil", COSTELLO_HISIL)
 
 # Published in Table 1: cycles for the degrees 3, 5 and 15, at one point and at eight.
 _CYCLES = {1: (9_780, 26_450, 110_510), 8: (76_930, 143_670, 477_980)}
@@ -26,59 +25,49 @@ _CYCLES = {1: (9_780, 26_450, 110_510), 8: (76_930, 143_670, 477_980)}
 
 def claims() -> list[Claim]:
     """Return the claims of Sections 2, 3, 4 and 6 that are not about an algorithm."""
-    holds, fails = _PAPER.holds, _PAPER.fails
+    at = _PAPER.at
     return [
-        holds(
+        at("Equation 1").proved(
             "equation-1",
-            "Equation 1",
             "x(P ± Q)·(x_P − x_Q)²·x_P·x_Q = b(x_P·y_Q ∓ x_Q·y_P)².",
             lambda: _two_points(_montgomery_identities),
         ),
-        holds(
+        at("Equations 2 and 9").proved(
             "equation-2",
-            "Equations 2 and 9",
             "x(P + Q)·x(P − Q) = (x_P·x_Q − 1)² / (x_P − x_Q)², and "
             "x([2]P) = (x² − 1)² / 4x(x² + ax + 1).",
             lambda: _two_points(_differential_law),
         ),
-        holds(
+        at("Equation 4").proved(
             "equation-4",
-            "Equation 4",
             "ψ₃ and ψ₅ as printed are the division polynomials: with f = x³ + ax² + x, "
             "x − x([2]P) = ψ₃ / 4f and x([2]P) − x([3]P) = ψ₅ / 4fψ₃².",
             lambda: identity(_division_polynomials),
         ),
-        holds(
+        at("Section 2").exhaustive(
             "cardinality",
-            "Section 2",
             "Supersingular Montgomery curves over F_p² have (p ∓ 1)² points.",
             lambda: _cardinalities(2),
-            expect=Verdict.EXHAUSTIVE,
         ),
-        fails(
+        at("Section 2").fails(
             "cardinality",
-            "Section 2",
             "supersingular curves over F_p² have p ∓ 1 points.",
             lambda: _cardinalities(1),
         ),
-        holds(
+        at("Equation 8").proved(
             "equation-8",
-            "Equation 8",
             "φ(Q) = (x_Q·Πx(Q + T), y_Q·Πx_T·y(Q + T) / y_T) over the kernel's points T ≠ O, "
             "for every odd ℓ ≤ 13.",
             _product_form,
         ),
-        holds(
+        at("Remark 3").exhaustive(
             "remark-3",
-            "Remark 3",
             "Doubling permutes x([i]P) in one cycle for ℓ = 5 and 7, in the cycles (1 2 4 8) and "
             "(3 5 6 7) for ℓ = 17, and never in one cycle for a composite ℓ ≤ 587.",
             lambda: agree(Verdict.EXHAUSTIVE, "orbits of doubling in Z/ℓ up to sign", _cycles()),
-            expect=Verdict.EXHAUSTIVE,
         ),
-        holds(
+        at("Equation 10").proved(
             "equation-10",
-            "Equation 10",
             "The curve with a point of order 2 at α = (X : Z) is (a : 1) = (X² + Z² : −XZ), with "
             "(a − 2 : 4) = (s : t − s) for s, t = (X ± Z)². curve_from_alpha and a24_from_alpha "
             "compute it.",
@@ -86,51 +75,46 @@ def claims() -> list[Claim]:
             odd_forms.curve_from_alpha,
             odd_forms.a24_from_alpha,
         ),
-        fails(
+        at("Section 5").fails(
             "a-from-alpha",
-            "Section 5",
             "the shared curve's coefficient is the output of a_from_alpha, which is (a − 2) / 4.",
             lambda: _two_torsion(lambda a, k: (_printed_a24(k), a)),
             correction="equation-10",
         ),
-        holds(
+        at("Equation 11").proved(
             "equation-11",
-            "Equation 11",
             "a = (1 − x_P·x_Q − x_P·x_D − x_Q·x_D)² / 4x_P·x_Q·x_D − x_P − x_Q − x_D for "
             "D = Q − P, and curve_from_points computes it from projective points.",
-            lambda: all_of((_two_points(_three_points), Meets(_from_points, "curve-of-points")())),
+            lambda: all_of(
+                (_two_points(_three_points), Satisfies(_from_points, "curve-of-points")())
+            ),
             odd_forms.curve_from_points,
         ),
-        holds(
+        at("Equation 12 and Algorithm 1").proved(
             "equation-12",
-            "Equation 12 and Algorithm 1",
             "The brackets (X − Z)(Xᵢ + Zᵢ) ± (X + Z)(Xᵢ − Zᵢ), which criss_cross computes, are "
             "twice X·Xᵢ − Z·Zᵢ and X·Zᵢ − Xᵢ·Z.",
             lambda: identity(_brackets),
             isogenies.criss_cross,
         ),
-        holds(
+        at("Section 6").proved(
             "ratios",
-            "Section 6",
             "By Table 1, isogenies of degree 5 and 15 cost 2.70 and 11.30 times one of degree 3 at "
             "one point, and 1.87 and 6.21 times at eight.",
             lambda: _ratios("2.70", "11.30", "1.87", "6.21"),
         ),
-        fails(
+        at("Section 6").fails(
             "ratios",
-            "Section 6",
             "those ratios are 2.71, 11.40, 2.03 and 7.18.",
             lambda: _ratios("2.71", "11.40", "2.03", "7.18"),
         ),
-        holds(
+        at("Section 6").proved(
             "primes",
-            "Section 6",
             "2^372·3^239 − 1 and 2^391·19^88 − 1 are prime.",
             lambda: are_prime("2^372*3^239-1", "2^391*19^88-1"),
         ),
-        fails(
+        at("Section 6").fails(
             "primes",
-            "Section 6",
             "2^372·3^329 − 1 is the prime of the benchmarks.",
             lambda: are_prime("2^372*3^329-1"),
         ),

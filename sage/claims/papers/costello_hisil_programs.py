@@ -7,15 +7,13 @@ are the coordinates of a result.
 from collections.abc import Callable
 from typing import Any
 
-from isoproof.claims._meeting import Meets
-from isoproof.claims._printed import Paper
-from isoproof.claims._programs import Printed
-from isoproof.claims.claim import Claim
+from isoproof.claims.checks import Printed, Satisfies
+from isoproof.claims.claim import Claim, Topic
 from isoproof.curves import multiples
 from isoproof.curves.xonly import XZ, CurvePM
 from isoproof.support.sources import COSTELLO_HISIL
 
-_PAPER = Paper("costello-hisil", COSTELLO_HISIL)
+_PAPER = Topic("costello-hisil", COSTELLO_HISIL)
 
 POINT = "X=X1, Z=Z1, U=X3, V=Z3"
 _MULTIPLE = f"{POINT}, A24=A-2*C, K1=A+2*C"
@@ -139,23 +137,20 @@ def claims() -> list[Claim]:
     functions: list[tuple[Any, int]] = [(multiples.x_tpl_9m, 3), (multiples.x_mul5, 5)]
     functions.append((multiples.x_mul7, 7))
     return [
-        *(text.claim(_PAPER, name, place, what) for name, (what, text) in _PROGRAMS.items()),
-        _PAPER.fails(
+        *(text.claim(_PAPER.at(place), name, what) for name, (what, text) in _PROGRAMS.items()),
+        _PAPER.at(place).fails(
             "xtpl/first-program",
-            place,
             "step 7 is R7 = R4·C1, where C1 is not defined. This reads it as C24.",
             _TRIPLE_9M.with_steps(("R7 = R4*K1", "R7 = R4*C24")).check,
         ),
-        _PAPER.fails(
+        _PAPER.at(place).fails(
             "times-5",
-            place,
             "step 13 of the program for [5]P is R2 = R2².",
             _TIMES_5.with_steps(("R2 = R3^2", "R2 = R2^2")).check,
         ),
         *(
-            _PAPER.holds(
+            _PAPER.at(place).proved(
                 function.__name__,
-                place,
                 f"{function.__name__} computes x([{k}]P).",
                 _multiple(function, k),
                 function,
@@ -165,8 +160,8 @@ def claims() -> list[Claim]:
     ]
 
 
-def _multiple(function: Callable[..., Any], k: int) -> Meets:
+def _multiple(function: Callable[..., Any], k: int) -> Satisfies:
     def bound(X1: Any, Z1: Any, A24plus: Any, A24minus: Any, C24: Any) -> Any:
         return function(XZ(X1, Z1), CurvePM(A24plus, A24minus), *[C24] * (k > 3))
 
-    return Meets(bound, f"xmul:{k}")
+    return Satisfies(bound, f"xmul:{k}")

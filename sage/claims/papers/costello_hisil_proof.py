@@ -11,8 +11,8 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any, Self
 
 from isoproof.algebra import cas
-from isoproof.claims._printed import Case, Paper, agree
-from isoproof.claims.claim import Claim
+from isoproof.claims.checks import Case, agree
+from isoproof.claims.claim import Claim, Topic
 from isoproof.curves import odd_forms
 from isoproof.curves.xonly import XZ, CurveAC
 from isoproof.fields.extension import Extension
@@ -21,100 +21,84 @@ from isoproof.prover.finding import Finding, Verdict
 from isoproof.prover.identities import all_of, identity
 from isoproof.support.sources import COSTELLO_HISIL
 
-_PAPER = Paper("costello-hisil", COSTELLO_HISIL)
+_PAPER = Topic("costello-hisil", COSTELLO_HISIL)
 _PROOF = "proof of Theorem 1"
 
 
 def claims() -> list[Claim]:
     """Return each step, and the forms of it that fail."""
-    holds, fails = _PAPER.holds, _PAPER.fails
+    at = _PAPER.at
     return [
-        holds(
-            "equation-6/y",
-            "Equation 6",
-            "affine_image gives φ(x) and y·φ′(x), for d ≤ 3.",
-            _free(_affine_image),
+        at("Equation 6").proved(
+            "equation-6/y", "affine_image gives φ(x) and y·φ′(x), for d ≤ 3.", _free(_affine_image)
         ),
-        holds(
+        at("Equation 7").proved(
             "equation-7",
-            "Equation 7",
             "u′ = Σᵢ xᵢ·Π_{j≠i}(x·xⱼ − 1), v′ = Σᵢ Π_{j≠i}(x − xⱼ), and "
             "v³φ′ = u²v + 2xu(vu′ − uv′), for d ≤ 3.",
             _free(_derivatives),
         ),
-        fails(
+        at("Equation 7").fails(
             "equation-7",
-            "Equation 7",
             "u′ = Σᵢ Π_{j≠i} xᵢ(x·xⱼ − 1), with xᵢ inside the product.",
             _free(functools.partial(_derivatives, inside=True)),
         ),
-        holds(
+        at(_PROOF).proved(
             "proof/curve-equation",
-            _PROOF,
             "G = B′(y·φ′)² − (φ³ + A′φ² + φ) vanishes on the curve, for ℓ = 3.",
             lambda: _curve_equation(lambda a, f, df: f**3 + a * f**2 + f),
         ),
-        fails(
+        at(_PROOF).fails(
             "proof/curve-equation",
-            _PROOF,
             "G = B′(y·φ′)² − φ³ + A′φ′² + φ′ vanishes on the curve.",
             lambda: _curve_equation(lambda a, f, df: f**3 - a * df**2 - df),
         ),
-        holds(
+        at(_PROOF).proved(
             "proof/coefficients",
-            _PROOF,
             "v⁶G = c₁x + c₂x² + …, where c₁ = (B′π² − Bπ⁴) / B and, once B′ = Bπ², "
             "c₂ = π²(Aπ² − A′ + 6σπ²), for d ≤ 3.",
             _free(functools.partial(_coefficients, sign=1)),
         ),
-        fails(
+        at(_PROOF).fails(
             "proof/coefficients",
-            _PROOF,
             "c₂ = π²(Aπ² − A′ − 6σπ²).",
             _free(functools.partial(_coefficients, sign=-1)),
         ),
-        fails(
+        at(_PROOF).fails(
             "proof/simple-zero",
-            _PROOF,
             "G is 0 by its first terms at x = 0. That argument does not use the order of the "
             "kernel, so it would hold for any x₁.",
             lambda: _curve_equation(lambda a, f, df: f**3 + a * f**2 + f, torsion=False),
             correction="theorem-1/3",
         ),
-        holds(
+        at(_PROOF).proved(
             "proof/kernel-point",
-            _PROOF,
             "v³φ′ = −2x·u²v′ at a point of the kernel, for d ≤ 3.",
             _free(functools.partial(_at_kernel, power=1)),
         ),
-        fails(
+        at(_PROOF).fails(
             "proof/kernel-point",
-            _PROOF,
             "v³φ′ = −2u²v′ at a point of the kernel.",
             _free(functools.partial(_at_kernel, power=0)),
         ),
-        holds(
+        at(_PROOF).proved(
             "proof/differential",
-            _PROOF,
             "dφ = φ′·dx, so that dφ / (2y·φ′) = dx / 2y, for d ≤ 3.",
             _free(functools.partial(_differential, printed=False)),
         ),
-        fails(
+        at(_PROOF).fails(
             "proof/differential",
-            _PROOF,
             "dφ = x·dφ′.",
             _free(functools.partial(_differential, printed=True)),
         ),
-        holds(
+        at("Theorem 1").proved(
             "theorem-1/field",
-            "Theorem 1",
             "The codomain is defined over K if the kernel is, since A′ and B′ / B are polynomials "
             "in A and in the coefficients of the kernel polynomial, for d ≤ 3.",
             _free(_rational_codomain),
         ),
-        fails(
+        at("Theorem 1").fails(
             "theorem-1/field",
-            "Theorem 1",
             "the codomain is defined over K for any point of order ℓ over the algebraic closure.",
             _irrational_codomain,
         ),

@@ -10,10 +10,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from isoproof.algebra.formula import flatten, formula_of
+from isoproof.algebra.formula import flatten
 from isoproof.algebra.record import Recorder
 from isoproof.algebra.ring import apply
-from isoproof.claims.claim import Claim
+from isoproof.claims.claim import Claim, Topic
 from isoproof.claims.papers._cusp import horner, prove_for_kernels
 from isoproof.curves import isogenies, odd_forms
 from isoproof.curves.isogenies import SumDiff
@@ -28,30 +28,26 @@ _DEFAULT_DEGREE, _LARGEST_DEGREE = 13, 21
 
 def claims() -> list[Claim]:
     """Return the theorem for each degree, and the control of its proof."""
-    source = f"{COSTELLO_HISIL}, Theorem 1"
+    topic = Topic("costello-hisil", COSTELLO_HISIL).at("Theorem 1")
     parts: list[Any] = [isogenies.sum_diff, isogenies.criss_cross, isogenies.odd_image_step]
     parts += [isogenies.odd_image_finish, isogenies.odd_curve_finish]
     theorem = [
-        Claim(
-            f"costello-hisil/theorem-1/{degree}",
+        topic.proved(
+            f"theorem-1/{degree}",
             f"For a kernel of order {degree}, (φ(x), y·φ′(x)) maps the curve to that of Equation "
             "5, and is Vélu's isogeny followed by (X, Y) ↦ (π²(X − X(0)), π²Y). odd_kernel, "
             "odd_isogeny_point, odd_isogeny_curve and the kernel-polynomial form compute it.",
-            source,
-            Verdict.PROVED,
             functools.partial(_theorem, degree),
-            tuple(map(formula_of, parts)),
+            *parts,
             on_request=degree > _DEFAULT_DEGREE,
         )
         for degree in range(3, _LARGEST_DEGREE + 1, 2)
     ]
-    control = Claim(
-        "costello-hisil/theorem-1/control",
-        "For a kernel of order 5, the codomain is A′ = (A + 5σ)π², with 5 in place of 6.",
-        source,
-        Verdict.REFUTED,
+    control = topic.control(
+        "theorem-1/control",
+        "for a kernel of order 5, the codomain is A′ = (A + 5σ)π², with 5 in place of 6.",
         lambda: prove_for_kernels(5, [functools.partial(lands_on_codomain, less=1)]),
-        correction="costello-hisil/theorem-1/5",
+        correction="theorem-1/5",
     )
     return [*theorem, control]
 

@@ -7,8 +7,8 @@ from types import SimpleNamespace
 from typing import Any
 
 from isoproof.algebra.ring import Pair
-from isoproof.claims._printed import Case, Paper, agree
-from isoproof.claims.claim import Claim
+from isoproof.claims.checks import Case, agree
+from isoproof.claims.claim import Claim, Topic
 from isoproof.compression import duals, lines, points
 from isoproof.compression.precomputed_basis import precomputed_basis
 from isoproof.curves import isogenies
@@ -24,7 +24,7 @@ from isoproof.prover.identities import identity
 from isoproof.support.seeded import Stream
 from isoproof.support.sources import NAEHRIG_RENES
 
-_PAPER = Paper("naehrig-renes", NAEHRIG_RENES)
+_PAPER = Topic("naehrig-renes", NAEHRIG_RENES)
 _ON_CURVE = {"v": lambda a, u, v: v**2 - u**3 - a * u**2 - u}
 _BOTH_ON_CURVE = {**_ON_CURVE, "y": lambda a, x, y: y**2 - x**3 - a * x**2 - x}
 
@@ -172,7 +172,7 @@ def _same_keys(verdict: Verdict, *names: str) -> Finding:
 
 def claims() -> list[Claim]:
     """Return the claims."""
-    holds, partial = _PAPER.holds, functools.partial
+    at, partial = _PAPER.at, functools.partial
     dual_formulas: dict[int, tuple[Callable[..., Any], ...]] = {
         2: (duals.dual2_point,),
         3: (duals.dual3_kernel,),
@@ -182,82 +182,64 @@ def claims() -> list[Claim]:
     same = "pulling the basis back gives the very key of Zanon et al.'s compressor"
     return [
         *(
-            holds(
+            at(isogenies_slide).proved(
                 f"dual-{degree}",
-                isogenies_slide,
                 f"the {degree}-isogeny and its dual compose to [{degree}], in either order",
                 partial(_composition, degree),
                 *formulas,
             )
             for degree, formulas in dual_formulas.items()
         ),
-        holds(
+        at(isogenies_slide).control(
             "dual-control",
-            isogenies_slide,
             "the 2-isogeny's dual may land on the negated model",
             partial(_composition, 2, sign=-1),
-            expect=Verdict.REFUTED,
         ),
-        holds(
+        at(isogenies_slide).proved(
             "lifting",
-            isogenies_slide,
             "one square root lifts R, S and R − S together, and gives x(R − S) from x(R) and x(S)",
             _lifting,
             *(points.y_squared, points.difference_x, points.second_y),
         ),
-        holds(
+        at(pairings_slide).proved(
             "tangent",
-            pairings_slide,
             "a tabulated tangent is the line through T and −[2]T",
             partial(_miller_factors, 2),
             lines.tangent_value,
         ),
-        holds(
+        at(pairings_slide).proved(
             "parabola",
-            pairings_slide,
             "a tabulated parabola is the tangent at T times the chord to [2]T over the vertical",
             partial(_miller_factors, 3),
         ),
-        holds(
+        at(pairings_slide).proved(
             "doubling-step",
-            pairings_slide,
             "table_doubling multiplies the conjugate's square by the tangent",
             _doubling_step,
             lines.table_doubling,
         ),
-        holds(
+        at(pairings_slide).proved(
             "tripling-step",
-            pairings_slide,
             "table_tripling serves P and ψ(P) from one parabola over F_p",
             _tripling_step,
             lines.table_tripling,
         ),
-        holds(
+        at("Find α, β, γ, δ").exhaustive(
             "coordinates",
-            "Find α, β, γ, δ",
             "at [a]P + [b]Q the tables give τ(P, ·) = τ(P, Q)^b and τ(Q, ·) = τ(P, Q)^−a",
             _coordinates,
-            expect=Verdict.EXHAUSTIVE,
         ),
-        holds(
+        at(pairings_slide).sampled(
             "pairings",
-            pairings_slide,
             "the tables give the reduced Tate pairings with any point",
             _tabulated_pairings,
-            expect=Verdict.SAMPLED,
         ),
-        holds(
+        at(isogenies_slide).exhaustive(
             "same-key/small",
-            isogenies_slide,
             same,
             partial(_same_keys, Verdict.EXHAUSTIVE, "2^4*3^3-1", "2^4*3^3+1", "2^3*3^2*5-1"),
-            expect=Verdict.EXHAUSTIVE,
         ),
-        holds(
-            "same-key/large",
-            isogenies_slide,
-            same,
-            partial(_same_keys, Verdict.SAMPLED, "p434", "p441+"),
-            expect=Verdict.SAMPLED,
+        at(isogenies_slide).sampled(
+            "same-key/large", same, partial(_same_keys, Verdict.SAMPLED, "p434", "p441+")
         ),
     ]

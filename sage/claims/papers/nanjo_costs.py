@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from isoproof.algebra.formula import formula_of
-from isoproof.claims._printed import Case, Paper, agree, counts_agree
-from isoproof.claims.claim import Claim
+from isoproof.claims.checks import Case, agree, counts_agree
+from isoproof.claims.claim import Claim, Topic
 from isoproof.costs.exchange import exchange_stages
 from isoproof.costs.tables._nanjo_published import TABLES_5_AND_6, Calls
 from isoproof.costs.tables.nanjo import TABLE_1, calls, complexity, strategy_counts
@@ -19,25 +19,22 @@ from isoproof.protocols.sidh import j_invariant
 from isoproof.prover.finding import Finding, Verdict
 from isoproof.support.sources import NANJO
 
-_PAPER = Paper("nanjo", NANJO)
+_PAPER = Topic("nanjo", NANJO)
 
 
 def claims() -> list[Claim]:
     """Return the claims of Sections 2.2 and 4."""
-    holds, fails = _PAPER.holds, _PAPER.fails
+    at = _PAPER.at
     return [
-        holds(
+        at("Equation 3").exhaustive(
             "equation-3",
-            "Equation 3",
             "The steps with kernels ⟨[l^(e−i−1)]Rᵢ⟩ and Rᵢ₊₁ = φᵢ(Rᵢ) make up Sage's isogeny with "
             "kernel ⟨R⟩, for each R = P + [k]Q of order 27 over F_431².",
             lambda: _chain(pushed=True),
-            expect=Verdict.EXHAUSTIVE,
         ),
-        fails("equation-3", "Equation 3", "Rᵢ₊₁ = φᵢ(R).", lambda: _chain(pushed=False)),
-        holds(
+        at("Equation 3").fails("equation-3", "Rᵢ₊₁ = φᵢ(R).", lambda: _chain(pushed=False)),
+        at("Table 1").proved(
             "table-1/counts",
-            "Table 1",
             "Our formulas have the table's costs, except that 4_iso_curve has one addition less.",
             lambda: counts_agree(
                 (
@@ -48,37 +45,32 @@ def claims() -> list[Claim]:
                 for name, f, text in TABLE_1
             ),
         ),
-        holds(
+        at("Section 4.1").proved(
             "strategy-counts",
-            "Section 4.1",
             "By the weights of Table 4, and for each of the six primes and fields, the optimal "
             "strategy has 666 xDBL and 405 evaluations for 4^108, and 407 xTPL and 597 for 3^137.",
             lambda: _strategies((4, 108, 666, 405), (3, 137, 407, 597)),
         ),
-        fails(
+        at("Section 4.1").fails(
             "strategy-counts",
-            "Section 4.1",
             "the 407 xTPL and 597 evaluations belong to the chain of 108 steps.",
             lambda: _strategies((3, 108, 407, 597)),
         ),
-        holds(
+        at("Tables 5 and 6").proved(
             "tables-5-6/counts",
-            "Tables 5 and 6",
             "A counted exchange has the published products, squares, additions, shifts and "
             "reductions to within 1 in rows (a) to (d), and 4 in the means (e) and (f), apart from "
             "our conversions of curves and the addition that our 4_iso_curve saves.",
             lambda: agree(Verdict.PROVED, "exact count of a run that never branches", _counts()),
         ),
-        holds(
+        at("Tables 4, 5 and 6").proved(
             "tables-5-6/complexity",
-            "Tables 4, 5 and 6",
             "Each published complexity is the sum of the published calls by the weights of Table "
             "4.",
             lambda: agree(Verdict.PROVED, "weighted sums of the published figures", _sums()),
         ),
-        holds(
+        at("Section 4.2").proved(
             "gains",
-            "Section 4.2",
             "In the published complexities, x² − x − 1 saves 1 to 2% over x² + 1 at p434−, and "
             "4 to 5% over x² − 5 at p441+.",
             lambda: agree(Verdict.PROVED, "quotients of the published figures", _gains()),

@@ -9,8 +9,8 @@ from typing import Any
 from isoproof.algebra import cas
 from isoproof.algebra.counting import Cost, Unit
 from isoproof.algebra.ring import Kind, Pair
-from isoproof.claims._printed import Case, Paper, agree, are_prime
-from isoproof.claims.claim import Claim
+from isoproof.claims.checks import Case, agree, are_prime
+from isoproof.claims.claim import Claim, Topic
 from isoproof.costs.tables import _nanjo_published as published
 from isoproof.costs.tables._nanjo_published import Condition
 from isoproof.costs.units import parse_counts
@@ -23,7 +23,7 @@ from isoproof.prover.finding import Finding, Verdict
 from isoproof.prover.identities import all_of, identity
 from isoproof.support.sources import NANJO
 
-_PAPER = Paper("nanjo", NANJO)
+_PAPER = Topic("nanjo", NANJO)
 
 _PRIMES = {434: "2^216*3^137-1", 441: "2^216*3^137*139+1"}
 _EARLIER_PRIMES = {758: "2^378*3^237*17-1", 759: "2^378*3^236*89+1"}
@@ -38,97 +38,81 @@ _LEGIBLE = (
 
 def claims() -> list[Claim]:
     """Return the claims of Sections 3 and 4.1 and of Appendix C."""
-    holds, fails = _PAPER.holds, _PAPER.fails
+    at = _PAPER.at
     lemma = published.LEMMA_1 | {"OEF_x2+2": (8, [5, 7])}
     minus, plus = published.TABLE_3[-1], published.TABLE_3[1]
     swapped = minus | {"OEF_x2+3": minus["OEF_x2-3"], "OEF_x2-3": minus["OEF_x2+3"]}
     return [
-        holds(
+        at("Lemma 1").proved(
             "lemma-1",
-            "Lemma 1",
             "Each of the eleven moduli is irreducible exactly for the residues of p in the lemma's "
             "proof, with p ≡ 5, 7 mod 8 for x² + 2. Extension.condition derives them.",
             lambda: _conditions(lemma),
         ),
-        fails(
+        at("Lemma 1").fails(
             "lemma-1",
-            "Lemma 1",
             "x² + 2 is irreducible exactly if p ≡ 5, 7 mod 12.",
             lambda: _conditions(published.LEMMA_1),
         ),
-        holds(
+        at("Table 3").proved(
             "table-3",
-            "Table 3",
             "For p = 2^a·3^b·f ± 1 with a ≥ 3 and b ≥ 1, the fields apply as in the table, except "
             "that for the sign − x² + 3 applies and x² − 3 does not.",
             lambda: all_of((_conditions(swapped, -1, 24), _conditions(plus, 1, 24))),
         ),
-        fails(
+        at("Table 3").fails(
             "table-3",
-            "Table 3",
             "for p = 2^a·3^b·f − 1, x² − 3 applies and x² + 3 does not.",
             lambda: _conditions(minus, -1, 24),
         ),
-        holds(
+        at("Table 2").proved(
             "table-2/counts",
-            "Table 2",
             "Each field's product and square take the published products and squares, and no more "
             "additions and shifts together.",
             lambda: agree(Verdict.PROVED, "exact count of operations", _table_2()),
         ),
-        holds(
+        at("Section 3.1").proved(
             "normal-basis",
-            "Section 3.1",
             "The product of Appendix B for x² − x − 1 is right in the basis (γ, γ^p = 1 − γ).",
             lambda: _in_basis("EFN_x2-x-1", -1, -1, lambda g: 1 - g),
         ),
-        fails(
+        at("Section 3.1").fails(
             "normal-basis",
-            "Section 3.1",
             "an element of an EFN is a₀γ + a₁γ².",
             lambda: _in_basis("EFN_x2-x-1", -1, -1, lambda g: g**2),
         ),
-        holds(
+        at("Section 4.2").proved(
             "same-cost-field",
-            "Section 4.2",
             "The EFN whose product costs what that of x² + x + 1 does is x² − x + 1.",
             lambda: _in_basis("EFN_x2-x+1", 1, -1, lambda g: 1 - g),
         ),
-        fails(
+        at("Section 4.2").fails(
             "same-cost-field",
-            "Section 4.2",
             "that product is one of the field x² + x − 1.",
             lambda: _in_basis("EFN_x2-x+1", -1, 1, lambda g: -1 - g),
         ),
-        holds(
+        at("Section 3.3").proved(
             "reduction",
-            "Section 3.3",
             "For p = k ± 1, Montgomery's quotient (a + m·p) / R is (a ± m + k·m) / R.",
             lambda: _reduction(divided=True),
         ),
-        fails(
-            "reduction",
-            "Section 3.3",
-            "that quotient is (a ± m) / R + k·m.",
-            lambda: _reduction(divided=False),
+        at("Section 3.3").fails(
+            "reduction", "that quotient is (a ± m) / R + k·m.", lambda: _reduction(divided=False)
         ),
-        holds(
+        at("Equations 16 and 17, and Section 1").proved(
             "primes",
-            "Equations 16 and 17, and Section 1",
             "p434−, p441+, p758− and p759+ are primes of those lengths and ≡ 2, 3 mod 5, and 139 "
             "is the least cofactor f that makes 2^216·3^137·f + 1 prime.",
             lambda: all_of((_primes(_PRIMES | _EARLIER_PRIMES), _least_cofactor())),
         ),
-        holds(
+        at("Section 5").proved(
             "primes-without-cofactor",
-            "Section 5",
             "The paper asks for primes 2^a·3^b + 1. Those with (a, b) = (220, 147), (268, 168) and "
             "(372, 236) are prime and ≡ 2, 3 mod 5, so that x² − x − 1 applies.",
             lambda: _primes(_WITHOUT_COFACTOR),
         ),
-        holds(
+        at("Appendix C").proved(
             "appendix-c",
-            "Appendix C",
             "For p441+ the legible words of a are those of −125/28, with b = −a and j = −3375. For "
             "δ = (γ + 2)³ and each of its cube roots, y² = x³ + δ^(2/3)·a·x + δ·b is isomorphic to "
             "the Montgomery curve of the parameter set, which has (p − 1)² points.",

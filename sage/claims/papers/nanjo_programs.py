@@ -5,14 +5,13 @@ Their Equations 6, 8 and 10 are Costello and Hisil's formulas, and have those cl
 
 from dataclasses import replace
 
-from isoproof.claims._printed import Paper
-from isoproof.claims._programs import Printed
-from isoproof.claims.claim import Claim
+from isoproof.claims.checks import Printed
+from isoproof.claims.claim import Claim, Topic
 from isoproof.claims.papers.costello_hisil_programs import CURVE_3, POINT, POINT_4_FORMULA
 from isoproof.costs.tables._nanjo_published import TABLE_2
 from isoproof.support.sources import NANJO
 
-_PAPER = Paper("nanjo", NANJO)
+_PAPER = Topic("nanjo", NANJO)
 
 _DOUBLE = Printed(
     "xdbl",
@@ -62,30 +61,33 @@ _FIELDS = {
 
 def claims() -> list[Claim]:
     """Return a claim for each formula and program, and for those that fail."""
-    fails = _PAPER.fails
+    at = _PAPER.at
     unsquared = POINT_4_FORMULA.with_steps(("(ZK*X - XK*Z)^2", "(ZK*X - XK*Z)"))
     signs = CURVE_3.with_steps(("K2 = XK + ZK", "K2 = XK - ZK"), ("R4 = K1 + K2", "R4 = K1 - K2"))
     return [
-        _DOUBLE.claim(_PAPER, "equation-5", "Equation 5", "xDBL, with its last bracket closed,"),
-        _SUM.claim(_PAPER, "equation-7", "Equation 7", "xADD"),
-        fails(
+        _DOUBLE.claim(_PAPER.at("Equation 5"), "equation-5", "xDBL, with its last bracket closed,"),
+        _SUM.claim(_PAPER.at("Equation 7"), "equation-7", "xADD"),
+        at("Section 2.4 and Table 1").fails(
             "xdbladd",
-            "Section 2.4 and Table 1",
             "the second result of xDBLADD is x(Q − P), not x(Q + P).",
             Printed("xadd", "X5 = X1, Z5 = Z1").check,
             correction="equation-7",
         ),
-        _POINT_3.claim(_PAPER, "equation-9", "Equation 9", "The formula of 3_iso_point"),
+        _POINT_3.claim(_PAPER.at("Equation 9"), "equation-9", "The formula of 3_iso_point"),
         POINT_4_FORMULA.claim(
-            _PAPER, "equation-11", "Equation 11", "4_iso_point, with its last factor squared,"
+            _PAPER.at("Equation 11"), "equation-11", "4_iso_point, with its last factor squared,"
         ),
-        fails("equation-11", "Equation 11", "the last factor is not squared.", unsquared.check),
+        at("Equation 11").fails("equation-11", "the last factor is not squared.", unsquared.check),
         CURVE_3.claim(
-            _PAPER, "equation-18", "Equation 18", "3_iso_curve, with K2 = X3 + Z3 and R4 = K1 + K2,"
+            _PAPER.at("Equation 18"),
+            "equation-18",
+            "3_iso_curve, with K2 = X3 + Z3 and R4 = K1 + K2,",
         ),
-        fails("equation-18", "Equation 18", "K2 = X3 − Z3 and R4 = K1 − K2.", signs.check),
+        at("Equation 18").fails("equation-18", "K2 = X3 − Z3 and R4 = K1 − K2.", signs.check),
         _CURVE_3_STAR.claim(
-            _PAPER, "3-iso-curve-star", "Appendix A", "3_iso_curve*, which gives (A24 : A24 + C24),"
+            _PAPER.at("Appendix A"),
+            "3-iso-curve-star",
+            "3_iso_curve*, which gives (A24 : A24 + C24),",
         ),
         *_appendix_b(),
     ]
@@ -99,18 +101,18 @@ def _appendix_b() -> list[Claim]:
     }
     dear, repeated = "appendix-b/OEF_x2-5/sqr", "appendix-b/EFN_x2-x-1/sqr"
     failing = [
-        _PAPER.fails(
+        _PAPER.at("Appendix B and Table 2").fails(
             dear,
-            "Appendix B and Table 2",
             "this square for x² − 5 has the 4 additions of Table 2. (Ours has, by a halving.)",
             programs[dear].check,
         ),
-        _PAPER.fails(
+        _PAPER.at("Appendix B and Table 2").fails(
             repeated,
-            "Appendix B and Table 2",
             "the square for x² − x − 1, whose last step is repeated, has 3 additions.",
             programs[repeated].with_steps(("v1 = t1 + t3", "v1 = t1 + t3, v1 = t1 + t3")).check,
         ),
     ]
     programs[dear] = replace(programs[dear], cost="2m + 6a_p + 2h_p")
-    return [p.claim(_PAPER, n, "Appendix B", "The program") for n, p in programs.items()] + failing
+    return [
+        p.claim(_PAPER.at("Appendix B"), n, "The program") for n, p in programs.items()
+    ] + failing

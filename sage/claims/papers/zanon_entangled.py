@@ -4,9 +4,9 @@ import itertools
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from isoproof.claims._printed import Case, Paper, agree
 from isoproof.claims._small_curves import curves_of, described, generates, triple_generates
-from isoproof.claims.claim import Claim
+from isoproof.claims.checks import Case, agree
+from isoproof.claims.claim import Claim, Topic
 from isoproof.compression import baselines, entangled
 from isoproof.compression.points import Torsion
 from isoproof.costs.compression import walked_curves
@@ -22,7 +22,7 @@ from isoproof.support.errors import InputError
 from isoproof.support.seeded import Stream
 from isoproof.support.sources import ZANON
 
-_PAPER = Paper("zanon", ZANON)
+_PAPER = Topic("zanon", ZANON)
 _THEOREM_PRIMES = (11, 13, 19, 23, 37)
 _SEARCH_PRIMES = (11, 13, 23, 37, 47, 71, 73, 107, 383, 431, 433)
 _HINT_PRIMES = (23, 37)
@@ -258,71 +258,58 @@ def _hints() -> Finding:
 
 def claims() -> list[Claim]:
     """Return the claims."""
-    holds, fails, exhaustive = _PAPER.holds, _PAPER.fails, Verdict.EXHAUSTIVE
+    at = _PAPER.at
     theorem = "if x1 = −A / (1 + t²) is a non-square abscissa, P1 and P2 generate E / 2E"
     return [
-        *(holds(f"theorem-1/{name}", "Theorem 1", *step) for name, step in _STEPS.items()),
-        holds(
+        *(at("Theorem 1").proved(f"theorem-1/{name}", *step) for name, step in _STEPS.items()),
+        at("Theorem 1").proved(
             "theorem-1/triple",
-            "Theorem 1",
             "entangled_triple gives x(P1), x(P2) and x(P1 − P2), with no square root",
             _step(_triple),
             entangled.entangled_triple,
         ),
-        holds("theorem-1/small", "Theorem 1", theorem, _theorem_exhaustively, expect=exhaustive),
-        holds("theorem-1/large", "Theorem 1", theorem, _theorem_sampled, expect=Verdict.SAMPLED),
-        holds(
+        at("Theorem 1").exhaustive("theorem-1/small", theorem, _theorem_exhaustively),
+        at("Theorem 1").sampled("theorem-1/large", theorem, _theorem_sampled),
+        at("Theorem 1").control(
             "theorem-1/control",
-            "Theorem 1",
             "the same holds if x1 is a square",
             lambda: _theorem_exhaustively(square=True),
-            expect=Verdict.REFUTED,
         ),
-        holds(
+        at("Algorithm 3.1").exhaustive(
             "algorithm-3.1/root",
-            "Algorithm 3.1",
             "with α for a in line 10, and c for (c + s)/2 if that is 0, lines 7 to 10 give a root",
             lambda: _roots(lambda f, z: (y := entangled.square_root(f, z)) and y**2, (23, 47)),
-            expect=exhaustive,
         ),
-        fails(
+        at("Algorithm 3.1").fails(
             "algorithm-3.1/line-9",
-            "Algorithm 3.1",
             "line 9 can always divide by 2α",
             lambda: _printed_line(latin=False),
             "algorithm-3.1/root",
         ),
-        fails(
+        at("Algorithm 3.1").fails(
             "algorithm-3.1/line-10",
-            "Algorithm 3.1",
             "y = α + βi if a² = z, and else −β − ai, where a = Re A (here 6)",
             lambda: _printed_line(latin=True),
             "algorithm-3.1/root",
         ),
-        holds(
+        at("Algorithm 3.1").exhaustive(
             "algorithm-3.1",
-            "Algorithm 3.1",
             "with a plain search where no r serves, the algorithm ends with a basis on every curve",
             _searches,
-            expect=exhaustive,
         ),
-        fails(
-            "algorithm-3.1", "Algorithm 3.1", "for A ≠ 0 and u = 2i, the loop ends", _printed_loop
+        at("Algorithm 3.1").fails(
+            "algorithm-3.1", "for A ≠ 0 and u = 2i, the loop ends", _printed_loop
         ),
-        holds(
+        at("Algorithm 4.1").exhaustive(
             "algorithm-4.1",
-            "Algorithm 4.1",
             "with a test that x is a non-square, each hint is refused or gives a basis, and the "
             "sender's own is accepted",
             _hints,
-            expect=exhaustive,
         ),
-        fails("algorithm-4.1", "Algorithm 4.1", "it aborts or returns a basis", _printed_hint),
-        holds(
+        at("Algorithm 4.1").fails("algorithm-4.1", "it aborts or returns a basis", _printed_hint),
+        at("Section 3").exhaustive(
             "section-3/plain-basis",
-            "Section 3",
             "the plain search, the baseline of the costs, gives a basis of the 2-power torsion",
             _plain_search,
-            expect=exhaustive,
         ),
     ]

@@ -9,7 +9,6 @@ from fractions import Fraction
 from typing import Any
 
 from isoproof.algebra.formula import formula_of
-from isoproof.claims._printed import Case, Paper, agree
 from isoproof.claims._small_curves import (
     curves_of,
     described,
@@ -17,7 +16,8 @@ from isoproof.claims._small_curves import (
     supersingular_curves,
     triple_generates,
 )
-from isoproof.claims.claim import Claim
+from isoproof.claims.checks import Case, agree
+from isoproof.claims.claim import Claim, Topic
 from isoproof.compression import baselines, three_torsion
 from isoproof.compression.points import Torsion
 from isoproof.compression.precomputed_basis import Matrix
@@ -37,7 +37,7 @@ from isoproof.prover.finding import Finding, Verdict
 from isoproof.prover.identities import all_of, identity
 from isoproof.support.sources import ZANON
 
-_PAPER = Paper("zanon", ZANON)
+_PAPER = Topic("zanon", ZANON)
 _TERNARY_PRIMES = (23, 37, 47, 71, 73, 107, 109)
 _TOY_SETS = ("2^4*3^3-1", "2^4*3^3+1")
 _M, _N = 372, 239
@@ -249,121 +249,96 @@ def _section_8_basis() -> Finding:
 
 def claims() -> list[Claim]:
     """Return the claims."""
-    fails, holds = _PAPER.fails, _PAPER.holds
-    exhaustive = functools.partial(holds, expect=Verdict.EXHAUSTIVE)
+    at = _PAPER.at
     partial = functools.partial
     counted = "counted runs give the speed-ups 15.92 and 29.9, within three standard errors"
     return [
-        exhaustive(
+        at("Sections 2 and 3.1").exhaustive(
             "equation-4",
-            "Sections 2 and 3.1",
             "h0 is the public pairing to the power deg φ, and two more pairings give a point's "
             "coordinates, whose cofactor need not be cleared",
             _decomposition,
         ),
-        holds(
+        at("Sections 2 and 3.1").proved(
             "section-3.1/triple",
-            "Sections 2 and 3.1",
             "the ratios that decompression needs are (−d0, −c1, c0) / d1, without the determinant",
             partial(_transmitted, printed=False),
         ),
-        fails(
-            "section-3.1/triple",
-            "Section 3.1",
-            "they are (d0, c1, d1) / c0",
-            partial(_transmitted, printed=True),
+        at("Section 3.1").fails(
+            "section-3.1/triple", "they are (d0, c1, d1) / c0", partial(_transmitted, printed=True)
         ),
-        exhaustive(
+        at("Section 3.1").exhaustive(
             "section-3.1/kernel",
-            "Section 3.1",
             "dividing by whichever coefficient is a unit, decompression keeps the shared secret",
             _exchanges,
         ),
-        fails("section-3.1/kernel", "Section 3.1", "1 + sk·a1/a0 can be inverted", _printed_kernel),
-        holds(
+        at("Section 3.1").fails(
+            "section-3.1/kernel", "1 + sk·a1/a0 can be inverted", _printed_kernel
+        ),
+        at("Section 3").proved(
             "section-3/speed-up",
-            "Section 3",
             "the cost formulas make the entangled basis 15.92 times as fast as the plain one",
             partial(_binary_ratio, "15.92", hinted=False),
         ),
-        holds(
+        at("Section 4.2").proved(
             "section-4.2/speed-up",
-            "Section 4.2",
             "with the hint, they make it 30.8 times as fast",
             partial(_binary_ratio, "30.8", hinted=True),
         ),
-        fails(
+        at("Section 4.2").fails(
             "section-4.2/speed-up",
-            "Section 4.2",
             "with the hint, the cost formulas make it 29.9 times as fast",
             partial(_binary_ratio, "29.9", hinted=True),
         ),
-        holds(
-            "section-4/counted",
-            "Sections 3 and 4",
-            counted,
-            partial(_counted_ratios, 200),
-            expect=Verdict.SAMPLED,
-            on_request=True,
+        at("Sections 3 and 4").sampled(
+            "section-4/counted", counted, partial(_counted_ratios, 200), on_request=True
         ),
-        exhaustive(
+        at("Sections 4 and 4.1").exhaustive(
             "section-4/bases",
-            "Sections 4 and 4.1",
             "the naive search and 3-descent end with a basis, and the hint rebuilds the naive one",
             _ternary_bases,
         ),
-        holds(
+        at("Section 4").proved(
             "section-4/ratio",
-            "Section 4",
             "with the 18.6m of its itemised steps, the naive search costs 0.89 of 3-descent",
             partial(_ternary_ratio, printed=False),
         ),
-        fails(
+        at("Section 4").fails(
             "section-4/ratio",
-            "Section 4",
             "with 31.2m in the cost of 3-descent, the ratio is 0.89",
             partial(_ternary_ratio, printed=True),
         ),
-        holds(
+        at("Section 4.1").proved(
             "section-4.1/overflow",
-            "Section 4.1",
             "255 candidates fail with the chances 2^−808.3 and 2^−404.2",
             partial(_overflow, "808.3"),
         ),
-        fails(
-            "section-4.1/overflow",
-            "Section 4.1",
-            "the first chance is 2^−811.5",
-            partial(_overflow, "811.5"),
+        at("Section 4.1").fails(
+            "section-4.1/overflow", "the first chance is 2^−811.5", partial(_overflow, "811.5")
         ),
-        holds(
+        at("Algorithm 7.1").proved(
             "algorithm-7.1",
-            "Algorithm 7.1",
             "with 4·t3 in line 3 it triples a point, as x_tpl_affine does in 5M + 6S",
             _corrected_tripling,
             xonly.x_tpl_affine,
         ),
-        fails(
+        at("Algorithm 7.1").fails(
             "algorithm-7.1",
-            "Algorithm 7.1",
             "it triples a point",
             lambda: _tripling(partial(_algorithm_7_1, factor=1)),
         ),
-        exhaustive(
+        at("Section 8").exhaustive(
             "section-8/span",
-            "Section 8",
             "P over F_p of order 2^m and its distortion image span 2^(2m−1) points",
             partial(_span, printed=False),
         ),
-        fails(
+        at("Section 8").fails(
             "section-8/span",
-            "Section 8",
             "they span the 2^(2m−2) points of E[2^(m−1)]",
             partial(_span, printed=True),
         ),
-        holds(
+        at("Section 8").proved(
             "section-8/basis",
-            "Section 8",
             "the point at 5 + i and its distortion image give a basis of the 2^372-torsion",
             _section_8_basis,
         ),

@@ -7,8 +7,8 @@ from fractions import Fraction
 from typing import Any
 
 from isoproof.algebra.ring import Pair
-from isoproof.claims._printed import Case, Paper, agree
-from isoproof.claims.claim import Claim
+from isoproof.claims.checks import Case, agree
+from isoproof.claims.claim import Claim, Topic
 from isoproof.compression import roots_of_unity
 from isoproof.compression.logarithm import Logarithm, NoLogarithmError, Table, edge_costs
 from isoproof.compression.roots_of_unity import Torus
@@ -21,7 +21,7 @@ from isoproof.prover.identities import identity
 from isoproof.support.seeded import Stream
 from isoproof.support.sources import ZANON
 
-_PAPER = Paper("zanon", ZANON)
+_PAPER = Topic("zanon", ZANON)
 # p, and a prime power that divides p + 1 or, in the last two, p − 1.
 _GROUPS = ((127, 2, 7), (971, 3, 5), (499, 5, 3), (97, 7, 2), (193, 2, 6), (163, 3, 4))
 _ALL = "every power and window in groups of order " + ", ".join(f"{q}^{e}" for _, q, e in _GROUPS)
@@ -244,23 +244,21 @@ def _ratios(second: str) -> Finding:
 
 def claims() -> list[Claim]:
     """Return the claims."""
-    fails, holds = _PAPER.fails, _PAPER.holds
-    exhaustive = functools.partial(holds, expect=Verdict.EXHAUSTIVE)
+    at = _PAPER.at
 
     def finds(name: str, place: str, what: str, *run: Any) -> Claim:
-        return exhaustive(name, place, f"{what} finds the logarithm", lambda: _everywhere(*run))
+        return at(place).exhaustive(name, f"{what} finds the logarithm", lambda: _everywhere(*run))
 
     match = "a leaf r is matched against the table's last row"
     return [
         finds("algorithm-6.1", "Algorithm 6.1", "basic Pohlig–Hellman", _algorithm_6_1, _divides),
-        exhaustive(
+        at("Algorithm 6.2").exhaustive(
             "algorithm-6.2",
-            "Algorithm 6.2",
             "the binary search finds the least cost, and so does optimal_strategy",
             _optimal_paths,
         ),
         finds("algorithm-6.3", "Algorithm 6.3", "matching 1/r, Traverse", _Traversal, _divides),
-        fails("algorithm-6.3", "Algorithm 6.3", match, _printed("match", _divides)),
+        at("Algorithm 6.3").fails("algorithm-6.3", match, _printed("match", _divides)),
         finds(
             "algorithm-6.4",
             "Algorithm 6.4",
@@ -268,22 +266,20 @@ def claims() -> list[Claim]:
             _Traversal,
             _does_not_divide,
         ),
-        fails("algorithm-6.4", "Algorithm 6.4", match, _printed("match", _does_not_divide)),
-        fails(
+        at("Algorithm 6.4").fails("algorithm-6.4", match, _printed("match", _does_not_divide)),
+        at("Algorithm 6.4").fails(
             "algorithm-6.4/start",
-            "Algorithm 6.4",
             "the first call has m leaves",
             _printed("start", _does_not_divide),
             "algorithm-6.4",
         ),
-        exhaustive(
+        at("Lemma 2").exhaustive(
             "lemma-2",
-            "Lemma 2",
             "the leaves' orders divide ℓ^w, and the last one's divides ℓ^(m mod w)",
             lambda: _lemma(exact=False),
         ),
-        fails(
-            "lemma-2", "Lemma 2", "the leaves have just those orders", lambda: _lemma(exact=True)
+        at("Lemma 2").fails(
+            "lemma-2", "the leaves have just those orders", lambda: _lemma(exact=True)
         ),
         finds(
             "section-6/full-table",
@@ -311,39 +307,31 @@ def claims() -> list[Claim]:
             _ours(form=Torus),
             lambda p, *_: p == 127,
         ),
-        holds(
+        at("Section 6").proved(
             "section-6/torus-formulas",
-            "Section 6",
             "torus_square and torus_times square and multiply (u + vi) / (u − vi)",
             _torus,
             roots_of_unity.torus_square,
             roots_of_unity.torus_times,
         ),
-        exhaustive(
+        at("Section 6").exhaustive(
             "section-6/no-logarithm",
-            "Section 6",
             "Logarithm refuses exactly the elements that are no powers of the base",
             _refusals,
         ),
-        holds(
+        at("Table 3").proved(
             "table-3",
-            "Table 3",
             "the costs are those of a right edge of 3(1 − ℓ^−w) products: a digit 0 is free",
             lambda: _table_3(free_zeros=True),
         ),
-        fails(
+        at("Table 3").fails(
             "table-3",
-            "Table 3",
             "the costs are those of a right edge of 3 products",
             lambda: _table_3(free_zeros=False),
         ),
-        holds(
-            "table-3/counted",
-            "Table 3",
-            "counted runs cost what the table says, within 4%",
-            _table_3_counted,
-            expect=Verdict.SAMPLED,
+        at("Table 3").sampled(
+            "table-3/counted", "counted runs cost what the table says, within 4%", _table_3_counted
         ),
-        holds("table-3/ratios", "Table 3", "the second ratio is 0.38", lambda: _ratios("0.38")),
-        fails("table-3/ratios", "Table 3", "the second ratio is 0.39", lambda: _ratios("0.39")),
+        at("Table 3").proved("table-3/ratios", "the second ratio is 0.38", lambda: _ratios("0.38")),
+        at("Table 3").fails("table-3/ratios", "the second ratio is 0.39", lambda: _ratios("0.39")),
     ]

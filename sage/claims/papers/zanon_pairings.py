@@ -6,8 +6,8 @@ from typing import Any
 
 from isoproof.algebra.ring import Pair, conj
 from isoproof.claims._miller import Generic, generically, textbook, toy
-from isoproof.claims._printed import Case, Paper, agree, counts_agree
-from isoproof.claims.claim import Claim
+from isoproof.claims.checks import Case, agree, counts_agree
+from isoproof.claims.claim import Claim, Topic
 from isoproof.costs.pairings import products, zanon_step_cost
 from isoproof.pairings import zanon
 from isoproof.pairings.curve import Affine
@@ -18,37 +18,33 @@ from isoproof.prover.finding import Finding, Verdict
 from isoproof.prover.identities import all_of, identity
 from isoproof.support.sources import ZANON
 
-_PAPER = Paper("zanon-pairings", ZANON)
+_PAPER = Topic("zanon-pairings", ZANON)
 
 
 def claims() -> list[Claim]:
     """Return the claims."""
-    holds, fails, exhaustive = _PAPER.holds, _PAPER.fails, Verdict.EXHAUSTIVE
+    at = _PAPER.at
     return [
-        holds(
+        at("Section 5.1").proved(
             "doubling",
-            "Section 5.1",
             "The step gives [2]V, and (M·h + W − L·y) / h′ · Z′/Z² = −ℓ_{V,V} / v_{2V}.",
             lambda: generically(_doubling),
             *(zanon.zanon_dbl, zanon.zanon_dbl_value),
         ),
-        holds(
+        at("Section 5.2").proved(
             "tripling",
-            "Section 5.2",
             "The step gives [3]V, and with W′h + F as a denominator its function times Z′/Z³ is "
             "ℓ_{V,V}·ℓ_{V,2V} / (v_{2V}·v_{3V}).",
             lambda: all_of([generically(_tripling), identity(_cube)]),
             *(zanon.zanon_tpl, zanon.zanon_tpl_value, zanon.gaussian_cube),
         ),
-        fails(
+        at("Section 5.2").fails(
             "tripling",
-            "Section 5.2",
             "g̃₃ has W′h + F as a factor, not conjugated.",
             lambda: generically(functools.partial(_tripling, as_factor=True)),
         ),
-        holds(
+        at("Appendix B").proved(
             "dropped-factors",
-            "Appendix B",
             "By the steps' identities the Miller function at (X : Y : Z) is ±f·Z throughout. The "
             "last step cancels Z: it is f²·h for order 2, and −f³(M·h + d) / 2Y for order 3.",
             lambda: all_of(
@@ -56,62 +52,53 @@ def claims() -> list[Claim]:
             ),
             zanon.zanon_last_tpl_value,
         ),
-        fails(
+        at("Appendix B").fails(
             "last-factor",
-            "Appendix B",
             "the last ternary step contributes the cube of (M·h + d)·conj(L).",
             lambda: generically(functools.partial(_last_ternary, cubed=True), order=3),
             "dropped-factors",
         ),
-        holds(
+        at("Appendix B").exhaustive(
             "dropped-y",
-            "Appendix B",
             "On a curve with (p + 1)² points, the last Y may be left out too.",
             lambda: _dropped_y("y² = x³ + x over F_11² and F_23²", [(11, 0, 0), (23, 0, 0)]),
-            expect=exhaustive,
         ),
-        fails(
+        at("Appendix B").fails(
             "dropped-y",
-            "Appendix B",
             "the last Y may be left out by virtue of the tripling formulas, and so on any curve.",
             lambda: _dropped_y("curves over F_11²", [(11, c0, 1) for c0 in range(11)]),
         ),
-        holds(
+        at("Algorithms 5.1, 5.2, A.1 and A.2").exhaustive(
             "algorithms",
-            "Algorithms 5.1, 5.2, A.1 and A.2",
             "The loops give τ(P, Q) itself. Where a line vanishes, the complete loop does.",
             lambda: agree(
-                exhaustive,
+                Verdict.EXHAUSTIVE,
                 "all points of order 4 and 3, and all Q, on y² = x³ + x over F_11²",
                 _loops(),
             ),
-            expect=exhaustive,
         ),
-        fails(
+        at("Algorithm A.1").fails(
             "algorithms",
-            "Algorithm A.1",
             "the loop returns the pairing for every Q, multiples of P included.",
-            lambda: agree(exhaustive, "y² = x³ + x over F_11²", _dependent()),
+            lambda: agree(Verdict.EXHAUSTIVE, "y² = x³ + x over F_11²", _dependent()),
         ),
-        holds(
+        at("Section 5.1.1").proved(
             "entangled",
-            "Section 5.1.1",
             "On an entangled basis, the products with the second point follow from the first's.",
             lambda: identity(_entangled, {"i": lambda i: i**2 + 1}),
             zanon.entangled_products,
         ),
-        holds(
+        at("Section 5.1.1").exhaustive(
             "entangled/loop",
-            "Section 5.1.1",
             "With these products, Algorithm A.1 gives both pairings.",
             lambda: agree(
-                exhaustive, "every r and P on y² = x³ + 6x² + x over F_7²", _entangled_loops()
+                Verdict.EXHAUSTIVE,
+                "every r and P on y² = x³ + 6x² + x over F_7²",
+                _entangled_loops(),
             ),
-            expect=exhaustive,
         ),
-        holds(
+        at("Section 5.1 and Table 1").proved(
             "counts-1",
-            "Section 5.1 and Table 1",
             "A binary step costs 40m + 102a for one pairing, 57m + 136a for two, and 55m for two "
             "on an entangled basis.",
             lambda: counts_agree(
@@ -122,15 +109,13 @@ def claims() -> list[Claim]:
                 ]
             ),
         ),
-        holds(
+        at("Section 5.2 and Table 2").proved(
             "counts-2",
-            "Section 5.2 and Table 2",
             "A ternary step costs 74m + 2s for one pairing, and 106m + 4s for two.",
             lambda: _ternary_counts("74m + 2s", "106m + 4s"),
         ),
-        fails(
+        at("Section 5.2 and Table 2").fails(
             "counts-2",
-            "Section 5.2 and Table 2",
             "a ternary step costs 72m + 2s for one pairing, and 104m + 2s for two.",
             lambda: _ternary_counts("72m + 2s", "104m + 2s"),
         ),

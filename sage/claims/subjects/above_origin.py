@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from isoproof.claims._meeting import Meets
-from isoproof.claims._printed import Case, Paper, agree
-from isoproof.claims.claim import Claim
+from isoproof.claims.checks import Case, Satisfies, agree
+from isoproof.claims.claim import Claim, Topic
 from isoproof.curves import above_origin, xonly
 from isoproof.curves.xonly import XZ, CurveA24
 from isoproof.oracles.group_law import Montgomery
@@ -14,44 +13,37 @@ from isoproof.params.generate import make_parameters
 from isoproof.prover.finding import Verdict
 from isoproof.support.sources import RENES
 
-_SUBJECT = Paper("above-origin", RENES)
-_PLACE = "the case that its formulas exclude"
+_TOPIC = Topic("above-origin", RENES).at("the case that its formulas exclude")
 
 
 def claims() -> list[Claim]:
     """Return the claims for degrees 2 and 4, and for whole chains."""
-    holds = _SUBJECT.holds
     four = above_origin.origin4_curve, above_origin.origin4_point
     return [
-        holds(
+        _TOPIC.proved(
             "2",
-            _PLACE,
             "origin2_point and origin2_curve are Vélu's isogeny with kernel (0, 0).",
-            Meets(_degree_2, "isogeny:2:0"),
+            Satisfies(_degree_2, "isogeny:2:0"),
             above_origin.origin2_curve,
             above_origin.origin2_point,
         ),
-        holds(
+        _TOPIC.proved(
             "4/plus",
-            _PLACE,
             "origin4_point and origin4_curve are Vélu's isogeny with a generator at x = 1.",
-            Meets(_degree_4, "isogeny:4:1"),
+            Satisfies(_degree_4, "isogeny:4:1"),
             *four,
         ),
-        holds(
+        _TOPIC.proved(
             "4/minus",
-            _PLACE,
             "After x ↦ −x and A ↦ −A, they are Vélu's isogeny with a generator at x = −1.",
-            Meets(_degree_4_negated, "isogeny:4:-1"),
+            Satisfies(_degree_4_negated, "isogeny:4:-1"),
             *four,
         ),
-        holds(
+        _TOPIC.exhaustive(
             "chains",
-            _PLACE,
             "two_power_isogeny is Sage's isogeny for each cyclic kernel of order 4, 8, 16 or 32 of "
             "y² = x³ + 6x² + x over F_863², above (0, 0) or not.",
             lambda: agree(Verdict.EXHAUSTIVE, "codomains and three images", _chains()),
-            expect=Verdict.EXHAUSTIVE,
         ),
     ]
 

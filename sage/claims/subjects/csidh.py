@@ -7,8 +7,8 @@ from fractions import Fraction
 from typing import Any
 
 from isoproof.algebra.ring import Pair
-from isoproof.claims._printed import Case, Paper, agree
-from isoproof.claims.claim import Claim
+from isoproof.claims.checks import Case, agree
+from isoproof.claims.claim import Claim, Topic
 from isoproof.costs import pairings as counted
 from isoproof.curves.xonly import XZ
 from isoproof.oracles.csidh import PrimeCurve, PrimePoint, class_group_action
@@ -26,8 +26,8 @@ from isoproof.prover.finding import Finding, Verdict
 from isoproof.prover.identities import identity
 from isoproof.support.sources import CAI
 
-_PAPER = Paper("cai-lin-zhao", CAI)
-_OURS = Paper("csidh", CAI)
+_PAPER = Topic("cai-lin-zhao", CAI)
+_OURS = Topic("csidh", CAI)
 _TOY, _R = 419, 105
 
 
@@ -43,60 +43,48 @@ def _exhaustive(
 
 
 def _paper_claims() -> list[Claim]:
-    holds, fails, exhaustive = _PAPER.holds, _PAPER.fails, Verdict.EXHAUSTIVE
+    at = _PAPER.at
     pairs = "all multiples of one basis at p = 419, up to units"
     points = "all points of y² = x³ + x over F_419"
     keys = "every key at p = 419"
     return [
-        holds(
+        at("Section 4.1").exhaustive(
             "full-order",
-            "Section 4.1",
             "τ_r(P, Q) generates μ_r if and only if P and Q have order r; ζ₀ generates μ_r.",
             _exhaustive(pairs, _pairing_orders, _R),
-            expect=exhaustive,
         ),
-        fails(
+        at("Section 4.1").fails(
             "full-order",
-            "Section 4.1",
             "τ_r(P, Q) is a power ζ₀^λ of a generator of μ_(p+1), with λ a unit.",
             _exhaustive(pairs, _pairing_orders, _TOY + 1),
         ),
-        holds(
+        at("Section 4.2").exhaustive(
             "probability",
-            "Section 4.2",
             "ℓ divides the order of a random point with probability 1 − 1/ℓ.",
             _exhaustive(points, _probabilities, lambda prime: 1 - Fraction(1, prime)),
-            expect=exhaustive,
         ),
-        fails(
+        at("Section 4.2").fails(
             "probability",
-            "Section 4.2",
             "ℓ divides the order of a random point with probability 1/ℓ.",
             _exhaustive(points, _probabilities, lambda prime: Fraction(1, prime)),
         ),
-        holds(
+        at("Equation 7").exhaustive(
             "equation-7",
-            "Equation 7",
             "[N]P′ = O gives [N − 1]P′ = −P′ for a last digit 1, and [N + 1]P′ = P′ for −1.",
             _exhaustive(points, _last_points, -1),
-            expect=exhaustive,
         ),
-        fails(
+        at("Equation 7").fails(
             "equation-7",
-            "Equation 7",
             "[N − 1]P′ = P′ for a last digit 1, and [N + 1]P′ = −P′ for −1.",
             _exhaustive(points, _last_points, 1),
         ),
-        Claim(
-            "cai-lin-zhao/point-check/control",
-            "Control: the order of the pairing decides supersingularity without Equation 7.",
-            f"{CAI}, Section 4.2",
-            Verdict.REFUTED,
+        at("Section 4.2").control(
+            "point-check/control",
+            "the order of the pairing decides supersingularity without Equation 7.",
             _exhaustive("every A at p = 419", _without_point_check),
         ),
-        holds(
+        at("Section 4.2").proved(
             "okeya-sakurai",
-            "Section 4.2",
             "Okeya and Sakurai's formula, as printed and in projective form, recovers y.",
             lambda: identity(
                 _recovery,
@@ -107,37 +95,31 @@ def _paper_claims() -> list[Claim]:
             ),
             csidh_curve.recover_y,
         ),
-        holds(
+        at("Algorithm 5").exhaustive(
             "algorithm-5",
-            "Algorithm 5",
             "With I_P and I_Q taken within I_v, it returns two points of order r.",
             _exhaustive(keys, _generated_bases),
-            expect=exhaustive,
         ),
-        fails(
+        at("Algorithm 5, line 7").fails(
             "algorithm-5",
-            "Algorithm 5, line 7",
             "with I_P all the j for which ℓ_j does not divide ord(P_v), lines 8 to 15 leave P "
             "with order r.",
             _exhaustive(pairs, _printed_generation),
         ),
-        holds(
+        at("Section 4.4").sampled(
             "speed-up",
-            "Section 4.4",
             "At csidh-512 one pairing, with the paper's N, costs 15.3% less than Doliskani's test, "
             "to within one point. It proves nothing for 2.45% of the points.",
             _speed_up,
-            expect=Verdict.SAMPLED,
         ),
     ]
 
 
 def _own_claims() -> list[Claim]:
-    holds, exhaustive = _OURS.holds, Verdict.EXHAUSTIVE
+    at = _OURS.at
     return [
-        holds(
+        at("Section 4").proved(
             "gaussian",
-            "Section 4",
             "These are the product and the square of F_p(i), and the trace of conj(f) / f.",
             lambda: identity(_gaussian, {"i": lambda i: i**2 + 1}),
             *(
@@ -146,37 +128,30 @@ def _own_claims() -> list[Claim]:
                 csidh_curve.cyclotomic_trace,
             ),
         ),
-        holds(
+        at("Section 4.1").proved(
             "halving",
-            "Section 4.1",
             "If x = x([2]H), then x² + Ax + 1 = w² and (h − 1)² / h = 2(x − 1 + w); with −w the "
             "product of the two is −4x(A + 2). So a root and a character test for order r.",
             lambda: identity(_halving),
         ),
         *(
-            _OURS.holds(
+            _OURS.at("Section 4.2").exhaustive(
                 f"validation/{p}",
-                "Section 4.2",
                 "The test by pairings and the test by point orders agree with point counting.",
                 _exhaustive(f"every A at p = {p}, against PARI", validations, p),
-                expect=exhaustive,
                 on_request=p > _TOY,
             )
             for p in (_TOY, 78539)
         ),
-        holds(
+        at("Section 4.1").exhaustive(
             "basis-verification",
-            "Section 4.1",
             "Verification accepts just the points of order r, with and without λ.",
             _exhaustive("one key at p = 419, every P with one Q and conversely", _verifications),
-            expect=exhaustive,
         ),
-        holds(
+        at("Section 4").exhaustive(
             "action",
-            "Section 4",
             "The action is the chain of Vélu's isogenies, on the curve for a positive exponent.",
             _exhaustive("every key at p = 419, each prime and sign", _actions),
-            expect=exhaustive,
         ),
     ]
 

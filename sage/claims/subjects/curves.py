@@ -4,26 +4,22 @@ import functools
 from collections.abc import Callable
 from typing import Any
 
-from isoproof.algebra.formula import formula_of
 from isoproof.algebra.symbolic import factors
-from isoproof.claims._meeting import Meets
-from isoproof.claims.claim import Claim
+from isoproof.claims.checks import Satisfies
+from isoproof.claims.claim import Claim, Topic
 from isoproof.curves import isogenies, xonly
 from isoproof.curves.xonly import XZ, CurveA24, CurveAC, CurvePM
 from isoproof.oracles.velu import Velu
-from isoproof.prover.finding import Finding, Verdict
+from isoproof.prover.finding import Finding
 from isoproof.prover.identities import all_of, identity
 from isoproof.prover.spec import spec_named
 from isoproof.support.sources import MONTGOMERY, RENES
 
-
-def _claim(name: str, statement: str, check: Callable[[], Finding], *functions: Any) -> Claim:
-    formulas = tuple(map(formula_of, functions))
-    return Claim(f"curves/{name}", statement, formulas[0].source, Verdict.PROVED, check, formulas)
+_CURVES = Topic("curves")
 
 
-def _gives(function: Any, what: str, check: Meets) -> Claim:
-    return _claim(function.__name__, f"{function.__name__} gives {what}.", check, function)
+def _gives(function: Any, what: str, check: Satisfies) -> Claim:
+    return _CURVES.proved(function.__name__, f"{function.__name__} gives {what}.", check, function)
 
 
 def claims() -> list[Claim]:
@@ -47,23 +43,37 @@ def _arithmetic() -> list[Claim]:
     def triple(X1: Any, Z1: Any, A24plus: Any, A24minus: Any) -> Any:
         return xonly.x_tpl(XZ(X1, Z1), CurvePM(A24plus, A24minus))
 
-    affine_double = Meets(lambda X1, Z1, a24: xonly.x_dbl_affine(XZ(X1, Z1), a24), "xdbl")
-    invariant = Meets(lambda A, C: xonly.j_ratio(CurveAC(A, C)), "j")
-    coefficient = Meets(
+    def affine_triple(a: Any, X1: Any, Z1: Any) -> Any:
+        return xonly.x_tpl_affine(XZ(X1, Z1), a / 2)
+
+    def fixed_add(X1: Any, Z1: Any, X2: Any, Z2: Any, X3: Any, Z3: Any) -> Any:
+        return xonly.x_add_fixed((X2 + Z2) / (X2 - Z2), XZ(X3, Z3), XZ(X1, Z1))
+
+    def unit_step(X1: Any, X2: Any, Z2: Any, X3: Any, Z3: Any, a24: Any) -> Any:
+        return xonly.x_dbl_add_unit(XZ(X2, Z2), XZ(X3, Z3), X1, a24)
+
+    affine_double = Satisfies(lambda X1, Z1, a24: xonly.x_dbl_affine(XZ(X1, Z1), a24), "xdbl")
+    invariant = Satisfies(lambda A, C: xonly.j_ratio(CurveAC(A, C)), "j")
+    coefficient = Satisfies(
         lambda X1, X2, X3: xonly.curve_from_triple(X2, X3, X1),
         "curve-of-points",
         "Z1 = 1, Z2 = 1, Z3 = 1",
     )
     return [
-        _gives(xonly.x_dbl, "x([2]P)", Meets(double, "xdbl")),
+        _gives(xonly.x_dbl, "x([2]P)", Satisfies(double, "xdbl")),
         _gives(xonly.x_dbl_affine, "x([2]P)", affine_double),
-        _gives(xonly.x_add, "x(P + Q) from x(P − Q)", Meets(add, "xadd")),
-        _gives(xonly.x_dbl_add, "x([2]P) and x(P + Q)", Meets(step, "ladder")),
-        _gives(xonly.x_dbl_add_affine, "x([2]P) and x(P + Q)", Meets(affine_step, "ladder")),
-        _gives(xonly.x_tpl, "x([3]P)", Meets(triple, "xtpl")),
+        _gives(xonly.x_add, "x(P + Q) from x(P − Q)", Satisfies(add, "xadd")),
+        _gives(xonly.x_dbl_add, "x([2]P) and x(P + Q)", Satisfies(step, "ladder")),
+        _gives(xonly.x_dbl_add_affine, "x([2]P) and x(P + Q)", Satisfies(affine_step, "ladder")),
+        _gives(xonly.x_tpl, "x([3]P)", Satisfies(triple, "xtpl")),
+        _gives(xonly.x_tpl_affine, "x([3]P)", Satisfies(affine_triple, "xtpl")),
+        _gives(xonly.x_add_fixed, "x(P + Q)", Satisfies(fixed_add, "xadd")),
+        _gives(
+            xonly.x_dbl_add_unit, "x([2]P) and x(P + Q)", Satisfies(unit_step, "ladder", "Z1 = 1")
+        ),
         _gives(xonly.j_ratio, "the j-invariant", invariant),
         _gives(xonly.curve_from_triple, "the curve of x(P), x(Q) and x(P − Q)", coefficient),
-        _claim(
+        _CURVES.proved(
             "forms",
             "(A : C), (A + 2C : 4C) and (A + 2C : A − 2C) convert to one another.",
             _conversions,
@@ -89,8 +99,8 @@ def _isogenies() -> list[Claim]:
             return point(XZ(X1, Z1), kernel), convert(codomain)
 
         statement = f"{curve.__name__} and {point.__name__} give Vélu's isogeny of degree {degree}."
-        return _claim(
-            f"isogeny/{degree}", statement, Meets(both, f"isogeny:{degree}"), curve, point
+        return _CURVES.proved(
+            f"isogeny/{degree}", statement, Satisfies(both, f"isogeny:{degree}"), curve, point
         )
 
     def odd(degree: int) -> Claim:
@@ -100,20 +110,18 @@ def _isogenies() -> list[Claim]:
             codomain = isogenies.odd_isogeny_curve(CurvePM(A24plus, A24minus), kernel)
             return isogenies.odd_isogeny_point(XZ(X1, Z1), kernel), xonly.ac_from_pm(codomain)
 
-        return _claim(
+        return _CURVES.proved(
             f"isogeny/{degree}",
             f"odd_kernel, odd_isogeny_point and odd_isogeny_curve give Vélu's of degree {degree}.",
-            Meets(both, f"isogeny:{degree}"),
+            Satisfies(both, f"isogeny:{degree}"),
             *(isogenies.odd_image_step, isogenies.odd_image_finish, isogenies.odd_curve_finish),
             *(isogenies.sum_diff, isogenies.criss_cross),
         )
 
-    models = Claim(
-        "curves/isogeny/models",
+    models = Topic("curves", RENES).proved(
+        "isogeny/models",
         "The map X ↦ (X − r) / s of the SPEC isogeny:L takes Vélu's codomain to Montgomery form, "
         "for L = 2, 3, 4, 5 and for the kernels that hold (0, 0).",
-        RENES,
-        Verdict.PROVED,
         lambda: all_of(map(_model, ("2", "3", "4", "5", "2:0", "4:1", "4:-1"))),
     )
     return [
@@ -157,21 +165,21 @@ def _model(argument: str) -> Finding:
 def _controls() -> list[Claim]:
     double = "X3 = (X1^2 - Z1^2)^2, Z3 = 4*X1*Z1*(X1^2 + a*X1*Z1 + Z1^2)"
     controls = {
-        "sign": ("Doubling, with one sign changed.", double.replace("+ a", "- a"), "xdbl"),
+        "sign": ("doubling, with one sign changed.", double.replace("+ a", "- a"), "xdbl"),
         "zero": ("(0 : 0) is a double.", "X3 = X1 - X1, Z3 = Z1 - Z1", "xdbl"),
         "characteristic": (
-            "Doubling with 435 for 4, which is right modulo 431 alone.",
+            "doubling with 435 for 4, which is right modulo 431 alone.",
             double.replace("4*", "435*"),
             "xdbl",
         ),
         "identity": (
-            "The identity, which lands on a Montgomery curve, is a 3-isogeny.",
+            "the identity, which lands on a Montgomery curve, is a 3-isogeny.",
             "X3 = X1, Z3 = Z1, A3 = a",
             "isogeny:3",
         ),
     }
+    topic = Topic("curves", MONTGOMERY)
     return [
-        Claim(f"curves/control-{name}", f"A control: {words}", MONTGOMERY, Verdict.REFUTED, check)
+        topic.control(f"control-{name}", words, Satisfies(text, spec))
         for name, (words, text, spec) in controls.items()
-        for check in [Meets(text, spec)]
     ]

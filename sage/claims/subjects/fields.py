@@ -7,9 +7,8 @@ from typing import Any
 
 from isoproof.algebra.formula import Formula
 from isoproof.algebra.ring import Pair
-from isoproof.claims._meeting import Meets
-from isoproof.claims._printed import Case, agree
-from isoproof.claims.claim import Claim
+from isoproof.claims.checks import Case, Satisfies, agree
+from isoproof.claims.claim import Claim, Topic
 from isoproof.fields.extension import EXTENSIONS, Extension
 from isoproof.fields.fp2 import Fp2
 from isoproof.prover.finding import Finding, Verdict
@@ -21,37 +20,32 @@ _PRIMES = (3, 5, 7, 11, 13, 17, 19)
 
 def claims() -> list[Claim]:
     """Return one claim for each field, one for all square roots, and a control."""
+    topic = Topic("fields", NANJO)
     fields = [
-        Claim(
-            f"fields/{field.name}",
+        topic.proved(
+            field.name,
             f"In {field.name}, each product, square, conjugate, norm, trace and inverse is that "
             "of polynomials in w modulo the field's modulus.",
-            NANJO,
-            Verdict.PROVED,
             functools.partial(_all_formulas, field),
-            tuple(field.formulas.values()),
+            *field.formulas.values(),
         )
         for field in EXTENSIONS
     ]
-    roots = Claim(
-        "fields/square-roots",
+    roots = topic.exhaustive(
+        "square-roots",
         "In each field, sqrt gives the root whose first non-zero coordinate is even, and none of "
         "a non-square.",
-        NANJO,
-        Verdict.EXHAUSTIVE,
         lambda: agree(Verdict.EXHAUSTIVE, f"every element, for p ≤ {_PRIMES[-1]}", _roots()),
     )
-    control = Claim(
-        "fields/control-basis",
-        "A control: the product of EFN_x2-x-1 in the basis (1, w) is that in its normal basis.",
-        NANJO,
-        Verdict.REFUTED,
-        Meets("u0 = a0*b0 + a1*b1, u1 = a0*b1 + a1*b0 + a1*b1", "fp2-mul:EFN_x2-x-1"),
+    control = topic.control(
+        "control-basis",
+        "the product of EFN_x2-x-1 in the basis (1, w) is that in its normal basis.",
+        Satisfies("u0 = a0*b0 + a1*b1, u1 = a0*b1 + a1*b0 + a1*b1", "fp2-mul:EFN_x2-x-1"),
     )
     return [*fields, roots, control]
 
 
-def check_of(formula: Formula) -> Meets:
+def check_of(formula: Formula) -> Satisfies:
     """Return the check of one of `Extension.formulas`, whose name says what it computes."""
     key, _, field = formula.name.partition(":")
     operation = key.removeprefix("c_").partition("_")[0].replace("inverse", "inv")
@@ -62,7 +56,7 @@ def check_of(formula: Formula) -> Meets:
     def unary(a0: Any, a1: Any) -> Any:
         return formula.function(Pair(a0, a1))
 
-    return Meets(binary if operation == "mul" else unary, f"fp2-{operation}:{field}")
+    return Satisfies(binary if operation == "mul" else unary, f"fp2-{operation}:{field}")
 
 
 def _all_formulas(field: Extension) -> Finding:

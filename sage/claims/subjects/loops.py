@@ -2,13 +2,12 @@
 
 import functools
 import itertools
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from isoproof.algebra import cas
-from isoproof.claims._meeting import Meets
-from isoproof.claims._printed import Case, agree
-from isoproof.claims.claim import Claim
+from isoproof.claims.checks import Case, Satisfies, agree
+from isoproof.claims.claim import Claim, Topic
 from isoproof.curves.chain import isogeny_chain
 from isoproof.curves.ladders import ladder, ladder_pair, three_point_ladder
 from isoproof.curves.xonly import XZ, CurveA24, CurveAC
@@ -28,41 +27,34 @@ _CHAINS = (("p434", 2, 1), ("p441+", 3, 0))
 
 def claims() -> list[Claim]:
     """Return the ladders for small scalars and over small fields, and the chains at full size."""
-    ladders: list[tuple[str, str, Verdict, Callable[[], Finding]]] = [
-        (
+    topic = Topic("curves", MONTGOMERY)
+    ladders = [
+        topic.proved(
             "ladder/generic",
             f"ladder_pair gives x([k]P) for k = {_SCALARS[0]} to {_SCALARS[-1]}.",
-            Verdict.PROVED,
-            lambda: all_of(Meets(_fixed_ladder(k), f"xmul:{k}")() for k in _SCALARS),
+            lambda: all_of(Satisfies(_fixed_ladder(k), f"xmul:{k}")() for k in _SCALARS),
         ),
-        (
+        topic.exhaustive(
             "ladder/small-fields",
             "ladder gives x([k]P), for O and (0, 0) too.",
-            Verdict.EXHAUSTIVE,
             lambda: agree(Verdict.EXHAUSTIVE, "every a, x and −2 ≤ k ≤ 20 over F_13", _ladders(13)),
         ),
-        (
+        topic.exhaustive(
             "three-point-ladder",
             "three_point_ladder gives x(P + [k]Q), if no P + [m]Q is O or (0, 0).",
-            Verdict.EXHAUSTIVE,
             lambda: agree(Verdict.EXHAUSTIVE, "every a, P, Q and k < 8 over F_11", _triples(11)),
         ),
     ]
     chains = [
-        Claim(
-            f"curves/chain/{preset}-{prime}",
+        Topic("curves", SIKE).sampled(
+            f"chain/{preset}-{prime}",
             f"At {preset}, isogeny_chain gives Sage's codomain and images, for a kernel of "
             + (f"order {prime}^(e − {less})." if less else f"the full order {prime}^e."),
-            SIKE,
-            Verdict.SAMPLED,
             functools.partial(_chain, preset, prime, less),
         )
         for preset, prime, less in _CHAINS
     ]
-    return [
-        *(Claim(f"curves/{n}", text, MONTGOMERY, kind, check) for n, text, kind, check in ladders),
-        *chains,
-    ]
+    return [*ladders, *chains]
 
 
 def _fixed_ladder(k: int) -> Any:

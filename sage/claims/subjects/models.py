@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from isoproof.algebra import cas
-from isoproof.claims.claim import Claim
+from isoproof.claims.claim import Claim, Topic
 from isoproof.curves import models, twists
 from isoproof.fields.fp2 import Element, Fp, Fp2
 from isoproof.oracles.group_law import Montgomery
@@ -127,73 +127,57 @@ def _broker() -> Finding:
 def claims() -> list[Claim]:
     """Return the claims about models and twists."""
     partial = functools.partial
-    proved, exhaustive, refuted = Verdict.PROVED, Verdict.EXHAUSTIVE, Verdict.REFUTED
-    rows: list[tuple[str, str, Verdict, Callable[[], Finding]]] = [
-        (
-            "models/to-weierstrass",
+    model, twist = Topic("models", MONTGOMERY), Topic("twists", MONTGOMERY)
+    return [
+        model.proved(
+            "to-weierstrass",
             "(x, y) ↦ ((x + A/3)/B, y/B) sends a Montgomery curve to its short Weierstrass model.",
-            proved,
             partial(_image_is_on_model, models.to_weierstrass),
         ),
-        (
-            "models/control-shift",
-            "That map is right with x − A/3 in place of x + A/3.",
-            refuted,
+        model.control(
+            "control-shift",
+            "that map is right with x − A/3 in place of x + A/3.",
             partial(_image_is_on_model, lambda a, b, x, y: models.to_weierstrass(-a, b, x, y)),
         ),
-        (
-            "models/inverse",
-            "The maps between the two models are inverse.",
-            proved,
-            _maps_are_inverse,
-        ),
-        (
-            "models/to-montgomery",
+        model.proved("inverse", "The maps between the two models are inverse.", _maps_are_inverse),
+        model.proved(
+            "to-montgomery",
             "If α is a root of u³ + au + b and s² = 3α² + a, its Montgomery model is (3α/s, 1/s).",
-            proved,
             _montgomery_model,
         ),
-        ("models/j", "Both models have the j-invariant 256(A² − 3)³/(A² − 4).", proved, _same_j),
-        (
-            "models/curve-with-j",
+        model.proved("j", "Both models have the j-invariant 256(A² − 3)³/(A² − 4).", _same_j),
+        model.proved(
+            "curve-with-j",
             "y² = x³ + ax − a with a = 27j/(4(1728 − j)) has the invariant j.",
-            proved,
             _curve_with_j,
         ),
-        (
-            "twists/square-factor",
+        twist.proved(
+            "square-factor",
             "(x, y) ↦ (x, y/s) sends the curve with B to the one with Bs².",
-            proved,
             _square_is_no_twist,
         ),
-        (
-            "twists/orders",
+        twist.exhaustive(
+            "orders",
             "A curve over F_p² and its twist have 2(p² + 1) points together.",
-            exhaustive,
             partial(_for_all_curves, _twist_orders),
         ),
-        (
-            "twists/supersingular",
+        twist.exhaustive(
+            "supersingular",
             "For a supersingular A, B = 1 gives the order (p ± 1)² with 4 | p ± 1, "
             "and a non-square B gives the other.",
-            exhaustive,
             partial(_chosen_orders, twists.supersingular_coefficient),
         ),
-        (
-            "twists/control-untwisted",
-            "For a supersingular A, B = 1 always gives (p + 1)² points, and a non-square (p − 1)².",
-            refuted,
+        twist.control(
+            "control-untwisted",
+            "for a supersingular A, B = 1 always gives (p + 1)² points, and a non-square (p − 1)².",
             partial(_chosen_orders, lambda f, s: f(1) if s == 1 else twists.least_non_square(f)),
         ),
-        (
-            "models/supersingularity-test",
+        model.exhaustive(
+            "supersingularity-test",
             "The test of a user's curve accepts exactly those whose order is 1 modulo p.",
-            exhaustive,
             partial(_for_all_curves, _test_is_right),
         ),
-    ]
-    broker = "Complex multiplication gives a curve with p + 1 points over F_p."
-    return [
-        *(Claim(name, text, MONTGOMERY, expect, check) for name, text, expect, check in rows),
-        Claim("models/broker", broker, _BROKER, exhaustive, _broker),
+        Topic("models", _BROKER).exhaustive(
+            "broker", "Complex multiplication gives a curve with p + 1 points over F_p.", _broker
+        ),
     ]

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from functools import partial
 
-from isoproof.claims._printed import Case, agree
-from isoproof.claims.claim import Claim
+from isoproof.claims.checks import Case, agree
+from isoproof.claims.claim import Claim, Topic
 from isoproof.oracles.group_law import Montgomery
 from isoproof.oracles.sage_isogeny import Quotient
 from isoproof.params.generate import make_parameters
@@ -36,21 +36,17 @@ def claims() -> list[Claim]:
         "kernel, and both shared secrets are the j-invariant of Sage's quotient by both kernels."
     )
     exchanges = [
-        Claim(
-            f"sidh/exchange/{name}",
+        Topic("sidh", source).sampled(
+            f"exchange/{name}",
             statement.format(prime),
-            source,
-            Verdict.SAMPLED,
             partial(_check, prime),
             on_request=on_request,
         )
         for name, (prime, source, on_request) in _SETS.items()
     ]
-    control = Claim(
-        "sidh/exchange/control",
-        "A control: at 2^4*3^3-1, the public key of the secret k + 1 is Sage's for k.",
-        SIKE,
-        Verdict.REFUTED,
+    control = Topic("sidh", SIKE).control(
+        "exchange/control",
+        "at 2^4*3^3-1, the public key of the secret k + 1 is Sage's for k.",
         partial(_check, "2^4*3^3-1", slip=1),
     )
     return [*exchanges, control]

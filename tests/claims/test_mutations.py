@@ -7,7 +7,7 @@ import pytest
 
 from isoproof.algebra import cas
 from isoproof.algebra.ring import Kind, Op
-from isoproof.claims._meeting import Meets
+from isoproof.claims.checks import Satisfies
 from isoproof.claims.subjects import curves, fields
 from isoproof.fields.extension import EXTENSIONS
 from isoproof.prover.builtin import all_formulas
@@ -76,7 +76,7 @@ def checks():
     found = {claim.name: claim.check for claim in curves.claims() if claim.expect == "proved"}
     formulas = itertools.chain.from_iterable(field.formulas.values() for field in EXTENSIONS)
     found |= {formula.name: fields.check_of(formula) for formula in formulas}
-    return {name: check for name, check in found.items() if isinstance(check, Meets)}
+    return {name: check for name, check in found.items() if isinstance(check, Satisfies)}
 
 
 @pytest.mark.parametrize("changes", [1, pytest.param(8, marks=pytest.mark.slow)])
