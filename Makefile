@@ -1,13 +1,13 @@
 # make             set up, check the claims, build p434 and p441+ and run their vectors
 # make test        set up and run the tests
-# make test-all    also the slow tests: other CPUs, sanitizers, constant time, mutants
+# make test-all    also the slow tests: other CPUs, sanitizers, constant time, slow claims, mutants
 # make setup       only set up; scripts/setup explains SAGE_PYTHON, CONDA and PYTHON
 # make lint        formatters, linters, import order and types
 # make regenerate  rewrite the committed vectors and reference pages
 
 BIN := .venv/bin
 PYTEST := $(BIN)/python -m pytest -q -n auto
-C_FILES = $(shell find ctests examples tests -name '*.[ch]')
+C_FILES = $(shell find ctests examples scripts tests -name '*.[ch]')
 
 .PHONY: all setup test test-all mutants lint regenerate clean
 .NOTPARALLEL:
@@ -26,14 +26,15 @@ test: setup
 test-all: setup
 	scripts/test-tools
 	$(PYTEST) -m 'slow or not slow'
-	$(BIN)/python tests/mutants/run.py
+	$(BIN)/isoproof prove --all --quiet
+	$(BIN)/python scripts/mutants/run.py
 
 mutants: setup
-	$(BIN)/python tests/mutants/run.py
+	$(BIN)/python scripts/mutants/run.py
 
 regenerate: setup
-	$(BIN)/python tests/regenerate.py
-	$(BIN)/python tests/docs/reference_pages.py
+	$(BIN)/python scripts/regenerate.py
+	$(BIN)/python scripts/reference_pages.py
 
 # mypy does not follow the packages' mapping to folders, so it reads a folder of links.
 lint: setup

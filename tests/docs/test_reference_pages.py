@@ -1,4 +1,4 @@
-from docs.reference_pages import pages
+from reference_pages import pages
 
 
 def test_the_lists_of_commands_and_c_symbols_are_current():

@@ -7,7 +7,7 @@ import typer
 
 from isoproof.cli.main import application
 
-ROOT = Path(__file__).resolve().parents[2]
+ROOT = Path(__file__).resolve().parents[1]
 
 
 def commands():
