@@ -1,7 +1,6 @@
 """What the commands share: arguments, and the two output streams."""
 
 import json
-import signal
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -10,8 +9,7 @@ from typing import Annotated, Any
 
 import typer
 
-from isoproof.algebra import cas
-from isoproof.support.errors import TimeLimitError
+from isoproof.support.errors import InputError
 
 Prime = Annotated[
     str,
@@ -60,26 +58,13 @@ def note(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
 
 
-@contextmanager
-def time_limit(seconds: float | None) -> Iterator[None]:
-    """Raise `TimeLimitError` in the block after `seconds`, letting it clean up as for Ctrl-C.
+def require_fit_for_c(prime: str) -> None:
+    """Refuse a PRIME that is too long for the C library, before its parameters are computed."""
+    from isoproof.gen.c.layout import MAX_BITS
+    from isoproof.params.files import stated_prime
 
-    This interrupts Python and PARI, but not Singular: a proof needs `run_limited`.
-    """
-    if seconds is None:
-        yield
-        return
-    # Sage's own handler of SIGALRM raises a KeyboardInterrupt, from inside PARI too.
-    cas.load()
-    signal.setitimer(signal.ITIMER_REAL, min(seconds, 1e8))
-    try:
-        yield
-    except KeyboardInterrupt:
-        if signal.getitimer(signal.ITIMER_REAL)[0]:
-            raise
-        raise TimeLimitError(f"no answer within {seconds:g} s") from None
-    finally:
-        signal.setitimer(signal.ITIMER_REAL, 0)
+    if (bits := stated_prime(prime).bit_length()) > MAX_BITS:
+        raise InputError(f"the C library takes primes of up to {MAX_BITS} bits, not {bits}")
 
 
 @contextmanager

@@ -1,19 +1,21 @@
 """The `isoproof` program: its commands, and the way from an error to one line and a status."""
 
+import io
 import os
 import signal
 import sys
+import traceback
 import warnings
+from contextlib import suppress
 from typing import Annotated, Any, NoReturn
 
 import typer
 from typer.core import TyperArgument, TyperCommand
 
 from isoproof.cli.common import note
+from isoproof.cli.signals import reclaim_signals
 from isoproof.support.discovery import plugins
-from isoproof.support.errors import IsoproofError
-
-_INTERRUPTED = 128 + signal.SIGINT
+from isoproof.support.errors import InputError, IsoproofError, internal_error
 
 
 class _Command(TyperCommand):
@@ -50,7 +52,8 @@ def _root(
 ) -> None:
     """Proved formulas, checked parameters, test vectors and tuned C for isogeny-based cryptography.
 
-    Exit status: 0 holds, 1 refuted or failed, 2 bad input, 3 undecided within --timeout.
+    Exit status: 0 holds, 1 refuted or failed, 2 bad input, 3 undecided within --timeout,
+    4 internal error.
     """
 
 
@@ -67,29 +70,76 @@ def application() -> typer.Typer:
 
 
 def main() -> NoReturn:
-    """Run the program. A command returns its exit status, or None for 0."""
+    """Run the program, and turn whatever ends it into a status and at most one message."""
+    try:
+        status, message = _run(sys.argv[1:] or ["--help"]), None
+    except IsoproofError as error:
+        status, message = error.status, str(error)
+    except typer.TyperException as error:
+        status, message = InputError.status, error.format_message()
+    except (KeyboardInterrupt, typer.Abort):
+        status, message = 128 + signal.SIGINT, "interrupted"
+    except BrokenPipeError:  # the reader has seen enough
+        status, message = 128 + signal.SIGPIPE, None
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        status, message = InputError.status, f"{place}{error.strerror or error}"
+    except BaseException as error:  # a library's SystemExit too: its status is no verdict of ours
+        if os.environ.get("ISOPROOF_TRACEBACK"):
+            traceback.print_exc()
+        internal = internal_error(error)
+        status, message = internal.status, str(internal)
+    if message:
+        with suppress(OSError):
+            note(f"isoproof: {message}")
+    sys.exit(status)
+
+
+def _run(arguments: list[str]) -> int:
+    """Run a command, which returns its exit status, or None for 0."""
+    _open_streams()
+    # We need no threads of NumPy's, which would take the signals that this thread has blocked.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    reclaim_signals()
     sys.set_int_max_str_digits(20_000)  # the largest primes have more than Python's 4,300
     warnings.filterwarnings("ignore", "cypari2 leaked")  # by any interrupt inside PARI
-    for stream in (sys.stdout, sys.stderr):
-        stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    # Calling the application itself would turn a closed pipe into status 1.
+    program = typer.main.get_command(application())
     try:
-        status = application()(sys.argv[1:] or ["--help"], "isoproof", standalone_mode=False)
+        with program.make_context("isoproof", arguments) as context:
+            return int(program.invoke(context) or 0)
+    except typer.Exit as stop:
+        return stop.exit_code
+    finally:
         sys.stdout.flush()
-    except IsoproofError as error:
-        note(f"isoproof: {error}")
-        status = error.status
-    except typer.TyperException as error:
-        note(f"isoproof: {error.format_message()}")
-        status = 2
-    except (KeyboardInterrupt, typer.Abort):
-        status = _INTERRUPTED
-    except BrokenPipeError:  # the reader has seen enough
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        status = 128 + signal.SIGPIPE
-    except OSError as error:
-        place = f": {error.filename}" if error.filename else ""
-        note(f"isoproof: {error.strerror or error}{place}")
-        status = 2
-    if status == _INTERRUPTED:
-        note("isoproof: interrupted")
-    sys.exit(status or 0)
+
+
+class _Stream(io.FileIO):
+    """A standard stream that names itself when a write fails, and then discards the rest."""
+
+    def write(self, data: Any) -> int:
+        try:
+            return super().write(data)
+        except OSError as error:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), self.fileno())
+            name = "standard output" if self.fileno() == 1 else "standard error"
+            raise OSError(error.errno, error.strerror, f"cannot write {name}") from None
+
+
+def _open_streams() -> None:
+    def named(descriptor: int, old: Any) -> io.TextIOWrapper:
+        return io.TextIOWrapper(
+            io.BufferedWriter(_Stream(descriptor, "w", closefd=False)),
+            old.encoding,
+            errors="backslashreplace",
+            line_buffering=old.line_buffering or old.write_through,
+        )
+
+    sys.stderr = named(2, sys.stderr) if sys.stderr else io.StringIO()
+    if sys.stdout is None:
+        raise InputError("cannot write standard output: it is closed")
+    sys.stdout = named(1, sys.stdout)
+    # No file of ours may get the number of a closed stream, where a library could write to it.
+    while (spare := os.open(os.devnull, os.O_RDWR)) <= 2:
+        pass
+    os.close(spare)

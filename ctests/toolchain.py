@@ -2,16 +2,15 @@
 
 import os
 import shlex
-import signal
 import subprocess
-import tempfile
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from isoproof.support.children import cores
+from isoproof.support.children import cores, run_program, started
 from isoproof.support.errors import InputError, IsoproofError
+from isoproof.support.writing import put_files, scratch_folder
 
 
 @dataclass(frozen=True)
@@ -33,9 +32,9 @@ class Toolchain:
 
     def check(self) -> None:
         """Refuse a compiler that cannot make a program, or a runner that cannot run one."""
-        with tempfile.TemporaryDirectory() as scratch:
-            source, program = Path(scratch, "empty.c"), Path(scratch, "empty")
-            source.write_text("#include <stdint.h>\nint main(void) { return 0; }\n")
+        with scratch_folder() as scratch:
+            source, program = scratch / "empty.c", scratch / "empty"
+            put_files(scratch, {source.name: "#include <stdint.h>\nint main(void) { return 0; }\n"})
             _probe([*self._compiler(), "-o", str(program), str(source)], "the C compiler")
             what = "the runner" if self.runner else "a compiled program (does it need --runner?)"
             _probe(self.command(program), what)
@@ -56,27 +55,16 @@ class Toolchain:
         command += [f"{name}={value.replace('$', '$$')}" for name, value in settings.items()]
         # A make that runs isoproof must not hand down its own flags and variables.
         environment = {k: v for k, v in os.environ.items() if k not in ("MAKEFLAGS", "MFLAGS")}
-        with tempfile.TemporaryFile("w+", errors="replace") as log:
+        with scratch_folder() as scratch, ExitStack() as stack:
+            log = stack.enter_context((scratch / "log").open("w+", errors="replace"))
+            environment["TMPDIR"] = str(scratch)  # a compiler that is killed leaves its files there
+            streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL, "stderr": log}
             try:
-                process = subprocess.Popen(
-                    command,
-                    cwd=folder,
-                    env=environment,
-                    stdout=subprocess.DEVNULL,
-                    stderr=log,
-                    process_group=0,
-                )
+                make = stack.enter_context(started(command, cwd=folder, env=environment, **streams))
             except OSError as error:
                 raise InputError(f"cannot run make: {error.strerror}") from None
-            try:
-                yield
-                process.wait()
-            finally:
-                if process.poll() is None:
-                    with suppress(ProcessLookupError):
-                        os.killpg(process.pid, signal.SIGTERM)
-                    process.wait()
-            if process.returncode:
+            yield
+            if make.wait():
                 log.seek(0)
                 raise IsoproofError(f"the library does not compile:\n{log.read(4000).rstrip()}")
 
@@ -95,9 +83,7 @@ def _words(text: str) -> list[str]:
 
 def _probe(command: list[str], what: str) -> str:
     try:
-        done = subprocess.run(
-            command, stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=120
-        )
+        done = run_program(command, timeout=120)
     except OSError as error:
         raise InputError(f"cannot run {what}, {Path(command[0]).name}: {error.strerror}") from None
     except subprocess.TimeoutExpired:

@@ -4,7 +4,6 @@ import json
 import shutil
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
 
 from isoproof.ctests.conformance.report import Report
 from isoproof.ctests.conformance.run import TIMEOUT, run_vectors
@@ -15,7 +14,8 @@ from isoproof.gen.vectors.generate import vector_files
 from isoproof.params.files import to_text
 from isoproof.params.parameter_set import ParameterSet
 from isoproof.support.errors import IsoproofError
-from isoproof.support.writing import put_files, staged_folder
+from isoproof.support.folders import OutputFolder, field_label
+from isoproof.support.writing import put_files
 
 STAGES = ("generating C", "compiling, and computing vectors", "running the vectors")
 
@@ -47,7 +47,7 @@ def _patience(p: int, toolchain: Toolchain) -> float:
 
 def build(
     params: ParameterSet,
-    folder: Path,
+    folder: OutputFolder,
     toolchain: Toolchain,
     *,
     target: str | None = None,
@@ -57,8 +57,8 @@ def build(
 ) -> Built:
     """Write the folder, but only if its library passes every vector."""
     target = choose_target(toolchain, target)
-    toolchain.check()
-    with staged_folder(folder, products=("libisoproof.a", "adapter")) as stage:
+    field = field_label(params.p, params.field.extension.name)
+    with folder.staged(field, products=("libisoproof.a", "adapter")) as stage:
         progress(0, STAGES[0])
         library = write_library(stage, params, target, prefix=prefix, window=window)
         progress(1, STAGES[1])

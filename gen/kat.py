@@ -1,9 +1,7 @@
 """SIKE's known-answer files, from the model or from a freshly built C library."""
 
-import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
-from pathlib import Path
 
 from isoproof.ctests.conformance.process import Adapter
 from isoproof.ctests.kat import AdapterKem, Kem, heading, records
@@ -12,6 +10,7 @@ from isoproof.gen.c.targets import choose_target, write_library
 from isoproof.params.parameter_set import ParameterSet
 from isoproof.protocols.compressed_sike import CompressedSike
 from isoproof.protocols.sike import Sike
+from isoproof.support.writing import scratch_folder
 
 _PATIENCE = 600  # seconds for one operation, perhaps under an emulator
 
@@ -41,8 +40,7 @@ def _compiled(
     params: ParameterSet, scheme: str, toolchain: Toolchain, target: str | None
 ) -> Iterator[Kem]:
     toolchain.check()
-    with tempfile.TemporaryDirectory(prefix="isoproof-") as scratch:
-        folder = Path(scratch)
+    with scratch_folder() as folder:
         write_library(folder, params, choose_target(toolchain, target), only=(scheme,))
         toolchain.make(folder)
         with Adapter(toolchain.command(folder / "adapter"), _PATIENCE) as adapter:

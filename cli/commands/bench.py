@@ -14,8 +14,9 @@ from isoproof.cli.common import (
     Timeout,
     print_json,
     progress,
-    time_limit,
+    require_fit_for_c,
 )
+from isoproof.cli.signals import time_limit
 from isoproof.support.errors import InputError
 
 if TYPE_CHECKING:
@@ -75,7 +76,7 @@ def command(
     from isoproof.gen.bench.measure import Subject, measure
     from isoproof.gen.bench.model import time_model
     from isoproof.params.files import load
-    from isoproof.support.writing import write_file
+    from isoproof.support.writing import require_writable, write_file
 
     chosen = None if experiment in (None, MODEL) else experiment_named(str(experiment))
     if experiment and (against or only):
@@ -84,6 +85,11 @@ def command(
         raise InputError("--field cannot go with a peer or an experiment that fixes the fields")
     if plot and not chosen:
         raise InputError(f"--plot draws an experiment: {' or '.join(EXPERIMENTS)}")
+    if plot:
+        require_writable(plot, is_plot)
+    if experiment != MODEL:
+        for prime in primes or ():
+            require_fit_for_c(prime)
     toolchain = Toolchain(cc, cflags)
     with time_limit(timeout):
         if against:

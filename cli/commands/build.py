@@ -14,10 +14,12 @@ from isoproof.cli.common import (
     Runner,
     Target,
     Timeout,
+    note,
     print_json,
     progress,
-    time_limit,
+    require_fit_for_c,
 )
+from isoproof.cli.signals import time_limit
 
 
 def command(
@@ -46,14 +48,24 @@ def command(
     """Write a prime's parameters, vectors and C library, and run the vectors on the library."""
     from isoproof.ctests.toolchain import Toolchain
     from isoproof.gen.build import STAGES, build
+    from isoproof.gen.c.library import checked_prefix
+    from isoproof.gen.c.targets import choose_target
     from isoproof.params.files import load
+    from isoproof.support.folders import OutputFolder
 
+    folder, toolchain = OutputFolder(output, "build", note), Toolchain(cc, cflags, runner)
+    require_fit_for_c(prime)
+    if prefix is not None:
+        checked_prefix(prefix)
+    folder.require_writable()
     with time_limit(timeout), progress("build", len(STAGES)) as report:
+        target = choose_target(toolchain, target)
+        toolchain.check()
         params = load(prime, field)
         built = build(
             params,
-            output,
-            Toolchain(cc, cflags, runner),
+            folder,
+            toolchain,
             target=target,
             prefix=prefix,
             window=window,

@@ -8,7 +8,7 @@ import typer
 from isoproof.cli.common import Json, print_json, progress
 from isoproof.ctests.conformance.report import JUNIT_NAME
 from isoproof.ctests.conformance.run import TIMEOUT, run_vectors
-from isoproof.support.writing import write_file
+from isoproof.support.writing import require_writable, write_file
 
 
 def command(
@@ -53,6 +53,8 @@ def command(
     COMMAND reads one request a line and prints one answer a line: `ok` and the results, `reject`,
     or `unsupported` for a skip. The run fails if nothing was checked. It needs no Sage.
     """
+    if junit:
+        require_writable(junit, _is_ours)
     with progress("checking") as show:
         report = run_vectors(
             vectors,
@@ -63,10 +65,16 @@ def command(
             timeout=timeout,
             progress=show,
         )
-    if as_json:
-        print_json(report.to_json())
-    else:
-        print(report.text())
-    if junit:
-        write_file(junit, report.to_junit(), lambda old: f'<testsuites name="{JUNIT_NAME}"' in old)
+    try:
+        if junit:
+            write_file(junit, report.to_junit(), _is_ours)
+    finally:  # so that neither a full disk nor a closed pipe loses both forms of the result
+        if as_json:
+            print_json(report.to_json())
+        else:
+            print(report.text())
     return 0 if report.ok else 1
+
+
+def _is_ours(junit: str) -> bool:
+    return f'<testsuites name="{JUNIT_NAME}"' in junit

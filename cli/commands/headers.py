@@ -6,7 +6,8 @@ from typing import Annotated
 import typer
 
 from isoproof.cli.commands.params import BasisRule
-from isoproof.cli.common import Field, Prime, Timeout, time_limit
+from isoproof.cli.common import Field, Prime, Timeout
+from isoproof.cli.signals import time_limit
 
 
 def command(
@@ -44,9 +45,15 @@ def command(
 
     They are p, R, R², −1/p, the curve, and each torsion's cofactor, basis and strategy.
     """
+    from isoproof.gen.c.library import checked_prefix
+    from isoproof.gen.headers.constants import Limbs
     from isoproof.gen.headers.render import render_headers
-    from isoproof.params.files import load
+    from isoproof.params.files import load, stated_prime
 
+    # A long prime's parameters take seconds, so what can be refused without them is refused first.
+    Limbs.choose(stated_prime(prime), word, radix, limbs)
+    if prefix is not None:
+        checked_prefix(prefix)
     with time_limit(timeout):
         text = render_headers(
             load(prime, field, basis_rule),

@@ -4,7 +4,8 @@ from typing import Annotated
 
 import typer
 
-from isoproof.cli.common import Cc, Cflags, Runner, Target, Timeout, progress, time_limit
+from isoproof.cli.common import Cc, Cflags, Runner, Target, Timeout, progress
+from isoproof.cli.signals import time_limit
 from isoproof.support.errors import InputError
 
 
@@ -26,10 +27,13 @@ def command(
     """Print SIKE's known-answer file in NIST's format. SIKE is broken; this is a yardstick."""
     from isoproof.ctests.toolchain import Toolchain
     from isoproof.gen.kat import known_answers
-    from isoproof.params.files import load
+    from isoproof.params.files import load, stated_prime
+    from isoproof.params.presets import is_sike_prime
 
     if model and (target or runner):
         raise InputError("--model runs no C, so it takes no --target or --runner")
+    if not is_sike_prime(stated_prime(name)):
+        raise InputError("SIKE exists only for p434, p503, p610 and p751")
     with time_limit(timeout), progress("kat", count) as report:
         toolchain = None if model else Toolchain(cc, cflags, runner)
         text = known_answers(load(name), count, compressed, toolchain, target, report)

@@ -5,7 +5,8 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from isoproof.cli.common import Field, Json, Timeout, note, print_json, progress, time_limit
+from isoproof.cli.common import Field, Json, Timeout, note, print_json, progress
+from isoproof.cli.signals import time_limit
 from isoproof.support.errors import InputError
 from isoproof.support.reading import read_json
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from isoproof.cli.common import Output, Timeout, progress
+from isoproof.cli.common import Output, Timeout, note, progress
 
 
 def command(
@@ -27,9 +27,10 @@ def command(
     from isoproof.claims import runner
     from isoproof.gen.report.content import gather
     from isoproof.gen.report.site import site_files
-    from isoproof.support.writing import put_files, staged_folder
+    from isoproof.support.folders import OutputFolder
+    from isoproof.support.writing import put_files
 
-    with staged_folder(output) as stage, progress("report", 100) as report:
+    with OutputFolder(output, "report", note).staged() as stage, progress("report", 100) as report:
         content = gather(only or (), built or (), timeout, report)
         put_files(stage, site_files(content))
     print(f"{output / 'index.html'}: {runner.summary(content.outcomes)}")

@@ -10,10 +10,11 @@ from isoproof.cli.common import (
     Output,
     Prime,
     Timeout,
+    note,
     print_json,
     progress,
-    time_limit,
 )
+from isoproof.cli.signals import time_limit
 
 
 def command(
@@ -43,21 +44,24 @@ def command(
     """Write a prime's test vectors: a JSON file for each operation, with its schema."""
     import json
 
-    from isoproof.gen.vectors.generate import operations, vector_files
+    from isoproof.gen.vectors.generate import chosen_operations, require_radices, vector_files
     from isoproof.gen.vectors.header import HEADER, c_header
     from isoproof.params.files import load
-    from isoproof.support.writing import put_files, staged_folder
+    from isoproof.support.folders import OutputFolder, field_label
+    from isoproof.support.writing import put_files
 
-    with (
-        time_limit(timeout),
-        staged_folder(output) as stage,
-        progress("vectors", len(operations())) as report,
-    ):
+    folder = OutputFolder(output, "vectors", note)
+    require_radices(radix or ())
+    total = len(chosen_operations(only or ()))
+    folder.require_writable()
+    with time_limit(timeout), progress("vectors", total) as report:
         params = load(prime, field)
-        files = vector_files(params, radix or (), only or (), report)
-        put_files(stage, files)
-        if header:
-            put_files(stage, {HEADER: c_header(params.name, params.prefix, files)})
+        label = field_label(params.p, params.field.extension.name)
+        with folder.staged(label, partial=bool(only)) as stage:
+            files = vector_files(params, radix or (), only or (), report)
+            put_files(stage, files)
+            if header:
+                put_files(stage, {HEADER: c_header(params.name, params.prefix, files)})
     documents = [json.loads(text) for name, text in files.items() if "/" not in name]
     counts = {document["algorithm"]: document["numberOfTests"] for document in documents}
     if as_json:

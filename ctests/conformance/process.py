@@ -2,14 +2,14 @@
 
 import os
 import selectors
-import signal
 import subprocess
 import time
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from typing import Self
 
 from isoproof.ctests.conformance.protocol import shorten
+from isoproof.support.children import ending, started
 from isoproof.support.errors import InputError
 
 _LONGEST_ANSWER = 1 << 20
@@ -33,9 +33,10 @@ class Adapter:
         if not command:
             raise InputError("name the adapter's command after --")
         pipe = subprocess.PIPE
+        self._cleanup = ExitStack()
         try:
-            self._process = subprocess.Popen(
-                command, stdin=pipe, stdout=pipe, stderr=pipe, start_new_session=True
+            self._process = self._cleanup.enter_context(
+                started(command, stdin=pipe, stdout=pipe, stderr=pipe)
             )
         except OSError as error:
             local = isinstance(error, FileNotFoundError) and os.access(command[0], os.X_OK)
@@ -55,12 +56,8 @@ class Adapter:
         return self
 
     def __exit__(self, *_: object) -> None:
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(self._process.pid, signal.SIGKILL)
-        self._process.wait()
+        self._cleanup.close()
         self._selector.close()
-        for pipe in self._pipes:
-            pipe.close()
 
     @property
     def stderr(self) -> str:
@@ -117,9 +114,9 @@ class Adapter:
         if extra := self._output.decode(errors="replace").strip():
             raise AdapterError("flood", f"it printed '{shorten(extra)}' after its last answer")
         if not self._is_open(self._out):
-            ending = self._ending()
+            how = self._ending()
             if self._process.returncode:
-                raise AdapterError("crash", f"it {ending} after its last answer")
+                raise AdapterError("crash", f"it {how} after its last answer")
 
     def _is_open(self, descriptor: int) -> bool:
         return descriptor in self._selector.get_map()
@@ -157,10 +154,6 @@ class Adapter:
         deadline = time.monotonic() + _GRACE
         while self._is_open(self._err) and self._pump(deadline):
             pass
-        try:
-            status = self._process.wait(_GRACE)
-        except subprocess.TimeoutExpired:
-            return "closed its output"
-        if status >= 0:
-            return f"exited with status {status}"
-        return f"was killed by signal {-status} ({signal.strsignal(-status)})"
+        with suppress(subprocess.TimeoutExpired):
+            self._process.wait(_GRACE)
+        return ending(self._process.returncode)

@@ -24,7 +24,11 @@ def save(path: Path, space: Space, done: int, hits: Sequence[Hit]) -> None:
         "primes": [hex(hit.number) for hit in hits],
     }
     lines = (f"  {json.dumps(key)}: {json.dumps(value)}" for key, value in document.items())
-    write_file(path, "{\n" + ",\n".join(lines) + "\n}\n", lambda old: _KIND in old)
+
+    def is_ours(old: str) -> bool:  # another search may have been started with the same file
+        return _KIND in old and parse_json(old, str(path)).get("search") == space.identity()
+
+    write_file(path, "{\n" + ",\n".join(lines) + "\n}\n", is_ours)
 
 
 def restore(path: Path, space: Space) -> tuple[int, list[Hit]]:

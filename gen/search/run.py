@@ -1,5 +1,6 @@
 """Run a search: hand out chunks, take their results in order, and keep the checkpoint."""
 
+import functools
 import itertools
 import math
 import time
@@ -19,7 +20,8 @@ from isoproof.params.primality import certificate_json
 from isoproof.support.errors import IsoproofError, TimeLimitError
 
 _CHUNKS_PER_WORKER = 4
-_TICK = 1.0  # seconds between checkpoints, and between reports while no chunk ends
+_TICK = 1.0  # seconds between checkpoints
+_PATIENCE = 0.1  # seconds between looks at the clock while no chunk ends
 
 
 class Search:
@@ -61,7 +63,7 @@ class Search:
             return
         began = saved = time.monotonic()
         try:
-            for end, hits in _results(self.space, self.done, workers, min(_TICK, seconds or _TICK)):
+            for end, hits in _results(self.space, self.done, workers):
                 for hit in hits:
                     self._hits.setdefault(hit.p, hit)
                 self.done = end
@@ -80,7 +82,7 @@ class Search:
         """Return a prime as JSON."""
         return {
             "p": hex(hit.p),
-            "expression": self.space.spelled(hit.number),
+            "expression": self.space.expression(hit.number),
             "values": self.space.values(hit.number),
             "bits": hit.p.bit_length(),
             "spare_bits": spare_bits(hit.p),
@@ -95,25 +97,33 @@ class Search:
             checkpoint.save(self.file, self.space, self.done, settled)
 
 
-def _results(
-    space: Space, done: int, workers: Workers, patience: float
-) -> Iterator[tuple[int, list[Hit]]]:
-    """Yield how far the search has come, and the new primes, at least every `patience` seconds."""
+def _results(space: Space, done: int, workers: Workers) -> Iterator[tuple[int, list[Hit]]]:
+    """Yield how far the search has come, and the new primes, even while no chunk ends."""
     waiting = chunks(space, done)
-    running: deque[tuple[int, Future[list[Hit]]]] = deque()
+    running: deque[tuple[int, int, Future[list[Hit]]]] = deque()
     capacity, counted = 1, -math.inf
+
+    def submitted(start: int, end: int) -> tuple[int, int, Future[list[Hit]]]:
+        return start, end, workers.submit(functools.partial(scan, space, start, end))
+
     try:
         while done < space.size:
             if time.monotonic() - counted > _TICK:
                 capacity, counted = max(1, workers.capacity()), time.monotonic()
             room = max(0, _CHUNKS_PER_WORKER * capacity - len(running))
             for start, end in itertools.islice(waiting, room):
-                running.append((end, workers.executor.submit(scan, space, start, end)))
-            end, future = running[0]
+                running.append(submitted(start, end))
+            start, end, future = running[0]
             hits = []
-            if wait([future], patience).done:
-                done, hits = end, running.popleft()[1].result()
+            if wait([future], _PATIENCE).done:
+                if isinstance(future.exception(), workers.passing_errors):
+                    running[0] = submitted(start, end)
+                else:
+                    done, hits = end, future.result()
+                    running.popleft()
             yield done, hits
-    except Exception as error:  # a process died, a worker lacks isoproof or the scheduler is gone
+    except IsoproofError:
+        raise
+    except Exception as error:  # a worker lacks isoproof, or the scheduler is gone
         cause = shorten(" ".join([type(error).__name__, *str(error).split()]), 200)
         raise IsoproofError(f"the search lost its workers: {cause}") from None

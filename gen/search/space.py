@@ -89,7 +89,7 @@ class Space:
         except InputError:
             return None
 
-    def spelled(self, index: int) -> str:
+    def expression(self, index: int) -> str:
         """Return the form with the values of a candidate in place of its variables."""
         texts = {k: str(v) if v >= 0 else f"({v})" for k, v in self.values(index).items()}
         return re.sub(r"\b[A-Za-z]\w*\b(?!\()", lambda name: texts[name[0]], self.form.text)

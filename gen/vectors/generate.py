@@ -24,6 +24,20 @@ def operations() -> list[Operation]:
     return sorted(found, key=lambda operation: operation.signature.rank)
 
 
+def chosen_operations(only: Collection[str]) -> list[Operation]:
+    """Return the operations that names, layers or patterns select; with none, all."""
+    known = operations()
+    names = select([operation.signature for operation in known], only)
+    return [operation for operation in known if not only or operation.signature.name in names]
+
+
+def require_radices(radices: Sequence[int]) -> None:
+    """Refuse a limb width that no implementation has."""
+    for radix in radices:
+        if not 8 <= radix <= 128:
+            raise InputError(f"a radix is the width of a limb, from 8 to 128 bits, not {radix}")
+
+
 def vector_files(
     params: ParameterSet,
     radices: Sequence[int] = (),
@@ -35,23 +49,19 @@ def vector_files(
     `radices` are limb widths in bits at which to aim carry cases, beside 64 and 32. `only` keeps
     the operations that these names, layers or patterns select.
     """
-    for radix in radices:
-        if not 8 <= radix <= 128:
-            raise InputError(f"a radix is the width of a limb, from 8 to 128 bits, not {radix}")
+    require_radices(radices)
     context = Context(params, tuple(sorted(set(map(int, radices)))))
-    known = operations()
-    wanted = select([operation.signature for operation in known], only)
+    wanted = chosen_operations(only)
     files = {}
-    for done, operation in enumerate(known):
+    for done, operation in enumerate(wanted):
         name = operation.signature.name
-        if only and name not in wanted:
-            continue
         progress(done, name)
         if cases := _distinct(operation, context):
             files[f"{name}.json"] = _dump(_document(operation, params, cases))
             files[f"{SCHEMAS}/{schema_name(operation)}"] = schema_text(operation)
     if not files:
-        raise InputError(f"{params.name} supports none of {', '.join(sorted(wanted))}")
+        names = sorted(operation.signature.name for operation in wanted)
+        raise InputError(f"{params.name} supports none of {', '.join(names)}")
     return files
 
 

@@ -3,7 +3,6 @@
 import json
 import math
 import shutil
-import subprocess
 from typing import Any, NamedTuple
 
 from isoproof.algebra import cas
@@ -16,6 +15,7 @@ from isoproof.params.presets import require_prime
 from isoproof.params.primality import is_probable_prime
 from isoproof.params.smooth import each_cofactor, factor_smooth
 from isoproof.params.supersingular import PrimeModel, model_fault
+from isoproof.support.children import run_program
 from isoproof.support.errors import InputError, IsoproofError
 from isoproof.support.reading import parse_json
 from isoproof.support.seeded import Stream
@@ -64,9 +64,7 @@ def run_ecgen(p: int) -> Curve:
     if program is None:
         raise InputError("--curve-from ecgen needs the program ecgen on PATH")
     command = [program, "--fp", "--supersingular", "--memory=256M", str(p.bit_length())]
-    done = subprocess.run(
-        command, input=f"{hex(p)}\n", capture_output=True, text=True, errors="replace"
-    )
+    done = run_program(command, f"{hex(p)}\n")
     if done.returncode:
         cause = shorten(" ".join(done.stderr.split()), 200)
         raise IsoproofError(f"ecgen failed with status {done.returncode}: {cause}")

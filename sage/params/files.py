@@ -8,13 +8,13 @@ from isoproof.fields.extension import extension_named
 from isoproof.params.expression import parse
 from isoproof.params.generate import make_parameters
 from isoproof.params.parameter_set import ParameterSet
-from isoproof.params.presets import preset_named
+from isoproof.params.presets import preset_named, read_prime
 from isoproof.params.reader import Reader
 from isoproof.params.writer import to_json, to_text
 from isoproof.support.errors import InputError
 from isoproof.support.reading import read_json
 
-__all__ = ["load", "parameter_file", "to_json", "to_text"]
+__all__ = ["load", "parameter_file", "stated_prime", "to_json", "to_text"]
 
 
 def load(
@@ -34,6 +34,13 @@ def load(
         if wanted not in (None, stated):
             raise InputError(f"{path} has the {what} {stated}; for {wanted}, make a new file")
     return params
+
+
+def stated_prime(prime: str) -> int:
+    """Return the number that a PRIME argument gives, without testing it or computing its set."""
+    if path := parameter_file(prime):
+        return int(Reader(read_json(path), str(path)).document["p"], 16)
+    return parse(prime).value() if _is_number(prime) else read_prime(prime).p
 
 
 def parameter_file(prime: str | int | Path) -> Path | None:

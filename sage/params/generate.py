@@ -16,7 +16,7 @@ from isoproof.params.presets import NamedPrime, is_sike_prime, read_prime
 from isoproof.params.primality import Certificate, certify, fault
 from isoproof.params.smooth import factor_smooth, smoother_sign
 from isoproof.params.supersingular import PrimeModel
-from isoproof.support.errors import InputError, IsoproofError
+from isoproof.support.errors import InputError, InternalError
 
 TORSIONS = {"plus": 1, "minus": -1}
 BASIS_RULES = ("seeded", *SCHEME_RULES)
@@ -82,7 +82,7 @@ def _make(request: _Request) -> ParameterSet:
     request.progress(2, STAGES[2])
     certificate = certify(named.p, request.ecpp)
     if problem := fault(named.p, certificate):
-        raise IsoproofError(f"internal error in the certificate: {problem}")
+        raise InternalError(f"internal error in the certificate: {problem}")
     return assemble(named, group, certificate, bases, rule, model)
 
 
@@ -151,7 +151,7 @@ def _name_bases(group: Group, pairs: Pairs) -> list[Basis]:
     bases = []
     for prime in [*names, *(q for q in exponents if q not in names)]:
         if problem := group.basis_fault(*pairs[prime], prime, exponents[prime]):
-            raise IsoproofError(f"internal error in the basis of the {prime}-torsion: {problem}")
+            raise InternalError(f"internal error in the basis of the {prime}-torsion: {problem}")
         name = names.get(prime, f"torsion_{prime}")
         bases.append(basis_of(group, name, prime, exponents[prime], *pairs[prime]))
     return bases

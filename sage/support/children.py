@@ -1,19 +1,29 @@
-"""Run work in child processes that can be killed: Sage's `alarm` does not interrupt Singular."""
+"""Child processes, which end with their parent however that ends.
 
+Work that needs a time limit runs in a fork that can be killed: `alarm` does not interrupt Singular.
+"""
+
+import ctypes
+import functools
 import multiprocessing
 import os
 import signal
+import subprocess
+import sys
+import threading
 import time
-import traceback
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 from typing import Any, TypeVar
 
-from isoproof.support.errors import IsoproofError, TimeLimitError
+from isoproof.support.errors import InternalError, IsoproofError, TimeLimitError, internal_error
 
 T = TypeVar("T")
+
+_PR_SET_PDEATHSIG = 1  # of Linux's prctl: the signal that a process gets when its parent ends
 
 
 def cores() -> int:
@@ -38,7 +48,6 @@ def run_each(
     A task that raises, dies or outlasts `seconds` yields an error in place of a result. Results
     must be picklable; tasks need not be. Load Sage first, or every child loads it again.
     """
-    context = multiprocessing.get_context("fork")
     waiting = deque(enumerate(tasks))
     running: dict[Any, tuple[int, BaseProcess, float]] = {}
 
@@ -53,18 +62,12 @@ def run_each(
         while waiting or running:
             while waiting and len(running) < jobs:
                 index, task = waiting.popleft()
-                reader, writer = context.Pipe(duplex=False)
-                process = context.Process(target=_serve, args=(task, writer))
-                process.start()
-                writer.close()
-                running[reader] = (index, process, time.monotonic() + (seconds or float("inf")))
+                process, pipe = fork(functools.partial(send_result, task))
+                running[pipe] = (index, process, time.monotonic() + (seconds or float("inf")))
             ready = wait(list(running), timeout=0.05)
-            for pipe, (_, _, deadline) in list(running.items()):
+            for pipe, (_, process, deadline) in list(running.items()):
                 if pipe in ready:
-                    try:
-                        result = pipe.recv()
-                    except EOFError:
-                        result = IsoproofError("the child process died (out of memory?)")
+                    result = receive_result(process, pipe)
                     yield reap(pipe), result
                 elif time.monotonic() > deadline and not pipe.poll():
                     yield reap(pipe), TimeLimitError(f"no answer within {seconds:g} s")
@@ -73,13 +76,115 @@ def run_each(
             reap(pipe)
 
 
-def _serve(task: Callable[[], Any], pipe: Connection) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+def fork(work: Callable[[Connection], None]) -> tuple[BaseProcess, Connection]:
+    """Start a fork that calls `work` with one end of a pipe; return it and the other end."""
+    context = multiprocessing.get_context("fork")
+    ours, theirs = context.Pipe()
+
+    def start() -> None:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+        _follow_parent()
+        work(theirs)
+
+    process = context.Process(target=start)
+    process.start()
+    theirs.close()
+    return process, ours
+
+
+def send_result(task: Callable[[], Any], pipe: Connection) -> None:
+    """In a fork, run a task, and send its result or its error to the parent."""
     try:
         pipe.send(task())
     except IsoproofError as error:
         pipe.send(error)
     except Exception as error:
-        place = traceback.extract_tb(error.__traceback__)[-1]
-        pipe.send(IsoproofError(f"internal error in {place.name}: {error!r}"))
+        pipe.send(internal_error(error))
+
+
+def receive_result(process: BaseProcess, pipe: Connection) -> Any:
+    """Return what a fork gave to `send_result`, or an `InternalError` if it died first."""
+    try:
+        return pipe.recv()
+    except (EOFError, OSError):
+        process.join(1)
+        hint = " (out of memory?)" if process.exitcode == -signal.SIGKILL else ""
+        return InternalError(f"a child process died: it {ending(process.exitcode)}{hint}")
+
+
+def ending(status: int | None) -> str:
+    """Say how a process ended, from its status as Python reports it; None if it still runs."""
+    if status is None:
+        return "closed its output"
+    if status >= 0:
+        return f"exited with status {status}"
+    return f"was killed by signal {-status} ({signal.strsignal(-status)})"
+
+
+def _follow_parent() -> None:
+    parent = multiprocessing.parent_process()
+    assert parent is not None
+
+    def watch() -> None:
+        parent.join()
+        os._exit(1)
+
+    if sys.platform == "linux":  # the kernel acts even while Singular holds Python's lock
+        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, ctypes.c_ulong(signal.SIGKILL))
+        if os.getppid() != parent.pid:  # it has ended already
+            os._exit(1)
+    else:
+        threading.Thread(target=watch, daemon=True).start()
+
+
+@contextmanager
+def watchdog(script: str, *arguments: str) -> Iterator[Callable[[str], None]]:
+    """Run a shell script if this process dies inside the block; yield `tell(line)`.
+
+    The script has the arguments as $1, …, and the last line that it was told as $told. Its shell
+    waits for the end of a pipe, which the kernel closes even after SIGKILL. It has a session of its
+    own, so that a signal to our whole process group does not reach it.
+    """
+    waiting = f"told=; while read -r line; do told=$line; done; {script}"
+    with subprocess.Popen(
+        ["/bin/sh", "-c", waiting, "isoproof-watchdog", *arguments],
+        bufsize=0,
+        stdin=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,
+    ) as shell:
+
+        def tell(line: str) -> None:
+            assert shell.stdin is not None
+            shell.stdin.write(f"{line}\n".encode())
+
+        try:
+            yield tell
+        finally:
+            shell.kill()
+
+
+@contextmanager
+def started(command: Sequence[str], **options: Any) -> Iterator[subprocess.Popen[Any]]:
+    """Start a program as `Popen` does. It, and all that it starts, end with the block."""
+    with (
+        watchdog('[ -z "$told" ] || kill -s KILL -- "-$told"') as tell,
+        subprocess.Popen(command, start_new_session=True, **options) as process,
+    ):
+        try:
+            tell(str(process.pid))
+            yield process
+        finally:
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(process.pid, signal.SIGKILL)
+
+
+def run_program(
+    command: Sequence[str], stdin: str = "", timeout: float | None = None, **options: Any
+) -> subprocess.CompletedProcess[str]:
+    """Run a program to its end through `started`, and return its status and its two outputs."""
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with started(command, errors="replace", **pipes, **options) as process:
+        printed, remarks = process.communicate(stdin, timeout)
+    return subprocess.CompletedProcess(command, process.returncode, printed, remarks)

@@ -1,28 +1,19 @@
 """Read the files that users bring, however their editor saved them."""
 
-import codecs
 import json
 from pathlib import Path
 from typing import Any
 
 from isoproof.support.errors import InputError
 
-# UTF-32's little-endian mark starts with UTF-16's, so it is tried first.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+# Python's values for a JSON text can take 50 times its size, and this keeps them within 4 GB.
+MAX_JSON_BYTES = 64_000_000
 
 
 def decode(data: bytes, name: str) -> str:
     """Return UTF-8, UTF-16 or UTF-32 bytes as text, with LF line ends and no byte-order mark."""
-    encoding = next((encoding for mark, encoding in _MARKS if data.startswith(mark)), "utf-8-sig")
-    if encoding == "utf-8-sig" and len(data) >= 2 and 0 in data[:2]:
-        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
     try:
-        text = data.decode(encoding)
+        text = data.decode(json.detect_encoding(data))
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise InputError(f"{name}, line {line}: not UTF-8 or UTF-16; save it as UTF-8") from None
@@ -68,4 +59,4 @@ def parse_json(text: str, name: str) -> Any:
 
 def read_json(path: Path) -> Any:
     """Return the value of a JSON file."""
-    return parse_json(read_text(path), str(path))
+    return parse_json(read_text(path, MAX_JSON_BYTES), str(path))

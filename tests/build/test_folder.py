@@ -15,6 +15,7 @@ from isoproof.gen import build as build_module
 from isoproof.gen.c.targets import write_library
 from isoproof.params.generate import make_parameters
 from isoproof.support.errors import IsoproofError
+from isoproof.support.folders import OutputFolder
 
 MINUS, PLUS = ("2^4*3^3-1", "--prefix", "minus"), ("2^4*3^3+1", "--prefix", "plus_")
 P434 = 2**216 * 3**137 - 1
@@ -99,8 +100,9 @@ def test_a_library_that_fails_is_not_written(tmp_path, monkeypatch):
         return library
 
     monkeypatch.setattr(build_module, "write_library", faulty)
+    folder = OutputFolder(tmp_path / "out", "build")
     with pytest.raises(IsoproofError, match=r"fails its vectors(?s:.*)fp2_"):
-        build_module.build(make_parameters("103"), tmp_path / "out", Toolchain(cflags="-O0"))
+        build_module.build(make_parameters("103"), folder, Toolchain(cflags="-O0"))
     assert list(tmp_path.iterdir()) == []
 
 

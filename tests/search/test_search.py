@@ -16,7 +16,7 @@ from isoproof.gen.search.sieve import Sieve
 from isoproof.gen.search.space import read_space
 from isoproof.gen.search.workers import Workers, local_workers
 from isoproof.params.primality import fault
-from isoproof.support.errors import InputError, IsoproofError
+from isoproof.support.errors import InputError, InternalError
 
 # Written by the first release. Every later one must open it, so never write it again.
 FORMAT_1 = Path(__file__).parent / "data" / "checkpoint-format-1.json"
@@ -25,7 +25,7 @@ CHECKPOINTED = read_space("2^4*3^3*f-1", ["f=1..100"], congruences=["2,3 mod 5"]
 
 def finished(search):
     with ThreadPoolExecutor(1) as executor:
-        search.run(Workers(executor, lambda: 1))
+        search.run(Workers(executor.submit, lambda: 1))
     assert all(fault(hit.p, hit.certificate) is None for hit in search.hits)
     return [hit.p for hit in search.hits]
 
@@ -179,5 +179,5 @@ def test_refusals(form, ranges, filters, cause):
 @pytest.mark.filterwarnings("ignore:.*use of fork")
 def test_a_dead_process_is_reported(monkeypatch):
     monkeypatch.setattr("isoproof.gen.search.scan.examine", lambda *_: os._exit(1))
-    with local_workers(1) as workers, pytest.raises(IsoproofError, match="lost its workers"):
+    with local_workers(1) as workers, pytest.raises(InternalError, match="exited with status 1"):
         Search(CHECKPOINTED).run(workers)
