@@ -91,7 +91,7 @@ def parameters(
     if hasattr(source, "a_invariants"):
         if torsion is not None:
             raise InputError("a curve fixes its torsion; leave out `torsion`")
-        p = read_prime(int(source.base_ring().characteristic())).p
+        p = read_prime(from_sage.characteristic(source)).p
         fp2 = Fp2(p, extension_named(field) if field else cheapest_extension(p))
         a, sign = from_sage.montgomery_form(fp2, from_sage.embed_curve(fp2, source))
         torsion, curve = "plus" if sign > 0 else "minus", fp2.coordinates(a)
@@ -162,7 +162,7 @@ class Parameters:
         return self._model.from_sage(self.point(point))
 
     def isogeny(self, generator: Any, points: Sequence[Any] = ()) -> tuple[Any, list[Any]]:
-        """Return A of the codomain and the abscissae of the images, with None for infinity.
+        """Return A of the codomain and the x-coordinates of the images, with None for infinity.
 
         The generator of the kernel has a prime-power order, and does not lie above (0, 0).
         """

@@ -10,7 +10,8 @@ import sys
 from itertools import groupby
 from pathlib import Path
 
-from isoproof.ctests.conformance.protocol import LAYERS, MATCHES, TYPES
+from isoproof.ctests.conformance.judge import MATCHES
+from isoproof.ctests.conformance.protocol import LAYERS, TYPES
 from isoproof.gen.vectors.generate import SCHEMAS, operations, schema_text, vector_files
 from isoproof.gen.vectors.schema import schema_name
 from isoproof.params.generate import make_parameters
@@ -56,7 +57,8 @@ def operations_section():
             results = " ".join(declared["results"])
             rows.append([f"`{request}`", f"`{results}`{match}", schema["description"]])
         listing = table(["Request", "Results", "Meaning"], rows)
-        sections.append(f"### Layer `{layer}`: {LAYERS[layer]}\n\n{listing}")
+        title = f": {LAYERS[layer]}" if layer in LAYERS else ""
+        sections.append(f"### Layer `{layer}`{title}\n\n{listing}")
     return "\n".join(sections)
 
 
@@ -66,8 +68,9 @@ def flags_section():
         document = json.loads(path.read_text())
         for flag, note in document.get("notes", {}).items():
             used.setdefault((flag, note["description"]), set()).add(document["operation"]["layer"])
+    ascending = dict.fromkeys(operation.signature.layer for operation in operations())
     rows = [
-        [f"`{flag}`", ", ".join(layer for layer in LAYERS if layer in layers), description]
+        [f"`{flag}`", ", ".join(layer for layer in ascending if layer in layers), description]
         for (flag, description), layers in sorted(used.items())
     ]
     return table(["Flag", "Layers", "Meaning"], rows)
@@ -77,7 +80,9 @@ def pages():
     """Return the pages, with the text between each pair of `generated` marks made again."""
     sections = {
         "types": table(["Type", "Value"], [[f"`{t.name}`", t.meaning] for t in TYPES.values()]),
-        "matches": table(["Match", "Right answers"], [[f"`{m}`", r] for m, r in MATCHES.items()]),
+        "matches": table(
+            ["Match", "Right answers"], [[f"`{name}`", m.meaning] for name, m in MATCHES.items()]
+        ),
         "operations": operations_section(),
         "flags": flags_section(),
     }

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from isoproof.ctests.conformance.arithmetic import Field
-from isoproof.ctests.conformance.judge import difference
+from isoproof.ctests.conformance.judge import difference, signature_problem
 from isoproof.ctests.conformance.protocol import (
     FORMAT,
     INT,
@@ -19,11 +19,12 @@ from isoproof.ctests.conformance.protocol import (
     shorten,
 )
 from isoproof.support.errors import InputError
-from isoproof.support.reading import read_json
+from isoproof.support.reading import MAX_JSON_BYTES, read_json
 
 T = TypeVar("T")
 
 _MAX_PRIME_BITS = 16_384
+_MAX_FOLDER_BYTES = 2 * MAX_JSON_BYTES  # a run keeps every test, and its answer, in memory
 _KINDS = {dict: "an object", list: "an array", str: "a string", int: "an integer"}
 
 
@@ -53,8 +54,13 @@ def load(path: Path) -> list[VectorFile]:
     """Return the vectors of a file or a folder, all for one field, from the lowest layer."""
     if not path.is_dir():
         return [parse(read_json(path), str(path))]
-    documents = {str(file): read_json(file) for file in _json_files(path)}
-    files = [parse(document, name) for name, document in documents.items() if _is_ours(document)]
+    paths = _json_files(path)
+    if (size := sum(file.stat().st_size for file in paths)) > _MAX_FOLDER_BYTES:
+        raise InputError(
+            f"{path} holds {size:,} bytes of JSON, and the limit is {_MAX_FOLDER_BYTES:,}; "
+            "check its files one at a time"
+        )
+    files = [file for file in map(_read_if_ours, paths) if file]
     if not files:
         inner = [d.name for d in sorted(path.iterdir()) if d.name != "schemas" and _json_files(d)]
         hint = f"; name one of its folders: {', '.join(inner)}" if inner else ""
@@ -63,6 +69,11 @@ def load(path: Path) -> list[VectorFile]:
         if file.field != files[0].field:
             raise InputError(f"{files[0].name} and {file.name} are for different primes or fields")
     return sorted(files, key=lambda file: file.signature.rank)
+
+
+def _read_if_ours(path: Path) -> VectorFile | None:
+    document = read_json(path)
+    return parse(document, str(path)) if _is_ours(document) else None
 
 
 def _json_files(folder: Path) -> list[Path]:
@@ -148,7 +159,7 @@ def _signature(document: dict[str, Any]) -> Signature:
         typed("results"),
         _member(operation, "match", str),
     )
-    if problem := signature.problem():
+    if problem := signature_problem(signature):
         raise MalformedError(problem)
     return signature
 

@@ -1,42 +1,79 @@
 """Decide whether an answer is one of the right ones."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from itertools import combinations
+from typing import Any, NamedTuple
 
 from isoproof.ctests.conformance.arithmetic import ZERO, Coordinates, Field
-from isoproof.ctests.conformance.protocol import FP, FP_CURVE, FP_XZ, PROJECTIVE, Signature
+from isoproof.ctests.conformance.protocol import CURVE, FP, FP2, XZ, Signature, Tuple, Type, shorten
 
 Ratio = tuple[Coordinates, Coordinates]
+Results = Mapping[str, Type]
+
+
+class Match(NamedTuple):
+    """A rule for the right answers of an operation. `MATCHES`, at the end, lists the rules."""
+
+    meaning: str
+    difference: Callable[[Field, Results, Sequence[Any], Sequence[Any]], str | None]
+    accepts: Callable[[list[Type]], bool] = lambda types: True  # the types of the results
+    needs: str = ""  # what `accepts` asks for, in words
+
+
+def signature_problem(signature: Signature) -> str | None:
+    """Return why a signature is unusable, if it is."""
+    match = MATCHES.get(signature.match)
+    if match is None:
+        return f"unknown match '{shorten(signature.match)}'"
+    if not match.accepts(list(signature.results.values())):
+        return f"a match up to {signature.match} needs {match.needs}"
+    return signature.naming_problem()
 
 
 def difference(
     field: Field, signature: Signature, expected: Sequence[Any], given: Sequence[Any]
 ) -> str | None:
     """Return how the given results differ from every right answer, or None if they are one."""
-    rows = list(zip(signature.results.items(), expected, given, strict=True))
-    for (name, kind), _, value in rows:
-        if kind in PROJECTIVE and value in ((0, 0), (ZERO, ZERO)):
-            return f"{name} is (0 : 0), which stands for nothing"
-    if signature.match == "isomorphism":
-        return _isomorphism_difference(field, expected, given)
-    if signature.match == "sign":
-        negated = [-v % field.p if k is FP else field.scale(-1, v) for (_, k), v, _ in rows]
-        if list(given) == negated:
-            return None
-    for (name, kind), right, value in rows:
-        if kind in (FP_XZ, FP_CURVE):
-            right, value = tuple(map(field.of, right)), tuple(map(field.of, value))
-        if not (_proportional(field, right, value) if kind in PROJECTIVE else right == value):
+    for (name, kind), value in zip(signature.results.items(), given, strict=True):
+        if _is_projective(kind) and all(part in (0, ZERO) for part in value):
+            return f"{name} is ({' : '.join('0' for _ in value)}), which stands for nothing"
+    return MATCHES[signature.match].difference(field, signature.results, expected, given)
+
+
+def _is_projective(kind: Type) -> bool:
+    return isinstance(kind, Tuple) and kind.projective
+
+
+def _exact_difference(
+    field: Field, results: Results, expected: Sequence[Any], given: Sequence[Any]
+) -> str | None:
+    def in_fp2(parts: Sequence[Any]) -> list[Coordinates]:
+        return [field.of(part) if isinstance(part, int) else part for part in parts]
+
+    for (name, kind), right, value in zip(results.items(), expected, given, strict=True):
+        if _is_projective(kind):
+            is_right = _proportional(field, in_fp2(right), in_fp2(value))
+        else:
+            is_right = right == value
+        if not is_right:
             return f"{name} is wrong"
     return None
 
 
-def _proportional(field: Field, a: Ratio, b: Ratio) -> bool:
-    return field.mul(a[0], b[1]) == field.mul(a[1], b[0])
+def _sign_difference(
+    field: Field, results: Results, expected: Sequence[Any], given: Sequence[Any]
+) -> str | None:
+    negated = [-v % field.p if isinstance(v, int) else field.scale(-1, v) for v in expected]
+    return None if list(given) == negated else _exact_difference(field, results, expected, given)
+
+
+def _proportional(field: Field, a: Sequence[Coordinates], b: Sequence[Coordinates]) -> bool:
+    minors = combinations(range(len(a)), 2)
+    return all(field.mul(a[i], b[j]) == field.mul(a[j], b[i]) for i, j in minors)
 
 
 def _isomorphism_difference(
-    field: Field, expected: Sequence[Ratio], given: Sequence[Ratio]
+    field: Field, results: Results, expected: Sequence[Ratio], given: Sequence[Ratio]
 ) -> str | None:
     """Compare curves with points, as x-only arithmetic sees them: a twist is the same curve.
 
@@ -71,7 +108,7 @@ def _isomorphism_difference(
 
 
 def _short(field: Field, results: Sequence[Ratio]) -> tuple[Coordinates, Coordinates, list[Ratio]]:
-    """Return the short model's coefficients and abscissae, scaled by s = C to clear fractions."""
+    """Return the short model's coefficients and x-coordinates, times s = C to clear fractions."""
     (a, c), *points = results
     add, mul, scale = field.add, field.mul, field.scale
     aa, cc = mul(a, a), mul(c, c)
@@ -80,3 +117,23 @@ def _short(field: Field, results: Sequence[Ratio]) -> tuple[Coordinates, Coordin
         mul(a, add(scale(2, aa), scale(-9, cc))),
         [(add(scale(3, mul(x, c)), mul(a, z)), z) for x, z in points],
     )
+
+
+MATCHES = {
+    "exact": Match(
+        "Results must be equal, but any representative of (X : Z) or (A : C) passes.",
+        _exact_difference,
+    ),
+    "sign": Match(
+        "The results may all be negated.",
+        _sign_difference,
+        accepts=lambda types: set(types) <= {FP, FP2},
+        needs="results of type fp or fp2",
+    ),
+    "isomorphism": Match(
+        "The curve may be any isomorphic Montgomery model, with the points moved to it.",
+        _isomorphism_difference,
+        accepts=lambda types: types[:1] == [CURVE] and set(types[1:]) <= {XZ},
+        needs="a curve and then xz results",
+    ),
+}

@@ -17,9 +17,15 @@ _KEPT_STDERR = 4000
 _GRACE = 2.0  # seconds that an adapter has for ending, once its input or output is closed
 _SILENCE = 0.25  # seconds
 
+# The kinds of protocol error, with the values that reports give them.
+CRASH = "crash"
+HANG = "hang"
+EXTRA_OUTPUT = "flood"
+MALFORMED_ANSWER = "rubbish"
+
 
 class AdapterError(Exception):
-    """The adapter broke the protocol: `kind` is "crash", "hang", "flood" or "rubbish"."""
+    """The adapter broke the protocol, in one of the four ways above."""
 
     def __init__(self, kind: str, reason: str) -> None:
         super().__init__(reason)
@@ -71,12 +77,12 @@ class Adapter:
         self._send()
         while b"\n" not in self._output or self._unsent:
             if len(self._output) > _LONGEST_ANSWER:
-                raise AdapterError("flood", f"it printed over {_LONGEST_ANSWER:,} bytes")
+                raise AdapterError(EXTRA_OUTPUT, f"it printed over {_LONGEST_ANSWER:,} bytes")
             if not self._is_open(self._out):
-                raise AdapterError("crash", f"it {self._ending()} without answering")
+                raise AdapterError(CRASH, f"it {self._ending()} without answering")
             if not self._pump(deadline):
                 raise AdapterError(
-                    "hang",
+                    HANG,
                     f"no answer within {self._timeout:g} s; an adapter must end each answer with "
                     "a newline and flush it, and a slow one needs a longer --timeout",
                 )
@@ -85,7 +91,7 @@ class Adapter:
         if self._output.strip():
             extra = self._output.decode(errors="replace").strip()
             raise AdapterError(
-                "flood",
+                EXTRA_OUTPUT,
                 f"it printed more than one line: '{shorten(answer)}', then '{shorten(extra)}'; "
                 "send remarks to standard error",
             )
@@ -99,7 +105,7 @@ class Adapter:
             pass
         if self._output.strip():
             raise AdapterError(
-                "flood",
+                EXTRA_OUTPUT,
                 "it printed more lines than there were requests, at this request or just before; "
                 "send remarks to standard error",
             )
@@ -112,11 +118,11 @@ class Adapter:
             if not self._pump(deadline):
                 break
         if extra := self._output.decode(errors="replace").strip():
-            raise AdapterError("flood", f"it printed '{shorten(extra)}' after its last answer")
+            raise AdapterError(EXTRA_OUTPUT, f"it printed '{shorten(extra)}' after its last answer")
         if not self._is_open(self._out):
             how = self._ending()
             if self._process.returncode:
-                raise AdapterError("crash", f"it {how} after its last answer")
+                raise AdapterError(CRASH, f"it {how} after its last answer")
 
     def _is_open(self, descriptor: int) -> bool:
         return descriptor in self._selector.get_map()

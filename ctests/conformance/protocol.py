@@ -1,6 +1,6 @@
 """The types of values, as a vector file holds them and as a line of the adapter protocol does.
 
-In memory a value is an integer, a byte string, a pair of values, or None for the affine point O.
+In memory a value is an integer, a byte string, a tuple of values, or None for the affine point O.
 """
 
 import re
@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 FORMAT = 1  # of vector files
 PROTOCOL = 1  # of requests and answers
 
-# From the lowest: an operation may rest on those of earlier layers.
+# From the lowest: an operation may rest on those of earlier layers. Any other layer comes last.
 LAYERS = {
     "fp": "F_p",
     "fp2": "F_p²",
@@ -33,15 +33,10 @@ _PRIMITIVES = [
     f"{field}_{name}" for field in ("fp", "fp2") for name in ("add", "sub", "mul", "sqr")
 ]
 _PRIMITIVES += ["xdbl", "xadd"]
-MATCHES = {
-    "exact": "Results must be equal, but any representative of (X : Z) or (A : C) passes.",
-    "sign": "The results may all be negated.",
-    "isomorphism": "The curve may be any isomorphic Montgomery model, with the points moved to it.",
-}
 RESULTS = ("valid", "invalid", "acceptable")
 TEST_KEYS = ("tcId", "comment", "flags", "result")
 
-NAME = re.compile("[A-Za-z][A-Za-z0-9_]{0,63}")  # of an operation, an argument or a result
+NAME = re.compile("[A-Za-z][A-Za-z0-9_]{0,63}")  # of an operation, a layer or a value
 _HEX = re.compile("[0-9a-fA-F]+")
 _BYTES = re.compile("(?:[0-9a-fA-F]{2})*")
 
@@ -114,39 +109,49 @@ class Bytes:
 
 
 @dataclass(frozen=True)
-class Pair:
-    """Two values of one type: in JSON an array or, if it has `keys`, an object."""
+class Tuple:
+    """Values of one type: in JSON an object if `keys` names them, else an array of `keys` items.
+
+    A `projective` tuple stands for all its non-zero multiples. Its parts are of F_p or of F_p².
+    """
 
     name: str
     meaning: str
     part: "Type"
-    keys: tuple[str, str] | None = None
+    keys: tuple[str, ...] | int
     may_be_infinite: bool = False
+    projective: bool = False
 
-    def from_json(self, value: Any, p: int) -> tuple[Any, Any] | None:
+    @property
+    def size(self) -> int:
+        """The number of parts."""
+        return self.keys if isinstance(self.keys, int) else len(self.keys)
+
+    def from_json(self, value: Any, p: int) -> tuple[Any, ...] | None:
         if self.may_be_infinite and value == "O":
             return None
-        if self.keys:
+        if isinstance(self.keys, tuple):
             if not isinstance(value, dict) or set(value) != set(self.keys):
                 raise MalformedError(f"expected an object with the keys {' and '.join(self.keys)}")
             value = [value[key] for key in self.keys]
-        elif not isinstance(value, list) or len(value) != 2:
-            raise MalformedError("expected an array of two coordinates")
-        return self.part.from_json(value[0], p), self.part.from_json(value[1], p)
+        elif not isinstance(value, list) or len(value) != self.size:
+            raise MalformedError(f"expected an array of {self.size} coordinates")
+        return tuple(self.part.from_json(part, p) for part in value)
 
-    def to_json(self, value: tuple[Any, Any] | None) -> Any:
+    def to_json(self, value: tuple[Any, ...] | None) -> Any:
         if value is None:
             return "O"
         parts = [self.part.to_json(part) for part in value]
-        return dict(zip(self.keys, parts, strict=True)) if self.keys else parts
+        return dict(zip(self.keys, parts, strict=True)) if isinstance(self.keys, tuple) else parts
 
-    def from_words(self, words: Iterator[str], p: int) -> tuple[Any, Any] | None:
+    def from_words(self, words: Iterator[str], p: int) -> tuple[Any, ...] | None:
         first = _next(words)
         if self.may_be_infinite and first == "O":
             return None
-        return self.part.from_words(chain([first], words), p), self.part.from_words(words, p)
+        words = chain([first], words)
+        return tuple(self.part.from_words(words, p) for _ in range(self.size))
 
-    def to_words(self, value: tuple[Any, Any] | None) -> list[str]:
+    def to_words(self, value: tuple[Any, ...] | None) -> list[str]:
         return ["O"] if value is None else [w for part in value for w in self.part.to_words(part)]
 
 
@@ -157,22 +162,32 @@ def _next(words: Iterator[str]) -> str:
     return word
 
 
-Type = Number | Bytes | Pair
+Type = Number | Bytes | Tuple
 
 INT = Number("int", "a non-negative integer")
 BOOL = Number("bool", "1 or 0")
 FP = Number("fp", "an element of F_p: an integer below p, never in Montgomery form")
-FP2 = Pair("fp2", "an element of F_p²: its two coordinates in the field's basis", FP)
+FP2 = Tuple("fp2", "an element of F_p²: its two coordinates in the field's basis", FP, 2)
 BYTES = Bytes("bytes", "a byte string")
-POINT = Pair("point", "an affine point (x, y) over F_p², or O", FP2, ("x", "y"), True)
-XZ = Pair(
-    "xz", "the abscissa (X : Z) of a point of the curve or its twist; O has Z = 0", FP2, ("X", "Z")
+POINT = Tuple(
+    "point", "an affine point (x, y) over F_p², or O", FP2, ("x", "y"), may_be_infinite=True
 )
-CURVE = Pair("curve", "the Montgomery curve with the coefficient (A : C)", FP2, ("A", "C"))
-FP_XZ = Pair("fp_xz", "an `xz` with its coordinates in F_p", FP, ("X", "Z"))
-FP_CURVE = Pair("fp_curve", "a `curve` with its coordinates in F_p", FP, ("A", "C"))
-PROJECTIVE = (XZ, CURVE, FP_XZ, FP_CURVE)
-TYPES: dict[str, Type] = {t.name: t for t in (INT, BOOL, FP, FP2, BYTES, POINT, *PROJECTIVE)}
+XZ = Tuple(
+    "xz",
+    "the x-coordinate (X : Z) of a point of the curve or its twist; O has Z = 0",
+    FP2,
+    ("X", "Z"),
+    projective=True,
+)
+CURVE = Tuple(
+    "curve", "the Montgomery curve with the coefficient (A : C)", FP2, ("A", "C"), projective=True
+)
+FP_XZ = Tuple("fp_xz", "an `xz` with its coordinates in F_p", FP, ("X", "Z"), projective=True)
+FP_CURVE = Tuple(
+    "fp_curve", "a `curve` with its coordinates in F_p", FP, ("A", "C"), projective=True
+)
+# Every type above. The readers, the judge, the schemas and the C header all follow from these.
+TYPES: dict[str, Type] = {t.name: t for t in list(globals().values()) if isinstance(t, Type)}
 
 
 class Signature(NamedTuple):
@@ -185,26 +200,20 @@ class Signature(NamedTuple):
     match: str
 
     @property
-    def rank(self) -> tuple[int, int]:
+    def rank(self) -> tuple[int, str, int]:
         """A key that sorts operations from the lowest."""
-        return list(LAYERS).index(self.layer), [*_PRIMITIVES, self.name].index(self.name)
+        height = [*LAYERS, self.layer].index(self.layer)
+        return height, self.layer, [*_PRIMITIVES, self.name].index(self.name)
 
-    def problem(self) -> str | None:
-        """Return why this signature is unusable, if it is."""
+    def naming_problem(self) -> str | None:
+        """Return why its names are unusable, if they are."""
         names = [*self.arguments, *self.results, *TEST_KEYS]
-        types = list(self.results.values())
         if not NAME.fullmatch(self.name):
             return f"'{shorten(self.name)}' is not the name of an operation"
-        if self.layer not in LAYERS:
-            return f"unknown layer '{shorten(self.layer)}'"
-        if self.match not in MATCHES:
-            return f"unknown match '{shorten(self.match)}'"
+        if not NAME.fullmatch(self.layer):
+            return f"'{shorten(self.layer)}' is not the name of a layer"
         if len(set(names)) < len(names):
             return f"arguments and results need distinct names, other than {', '.join(TEST_KEYS)}"
-        if self.match == "sign" and not set(types) <= {FP, FP2}:
-            return "a match up to sign needs results of type fp or fp2"
-        if self.match == "isomorphism" and (types[:1] != [CURVE] or not set(types[1:]) <= {XZ}):
-            return "a match up to isomorphism needs a curve and then xz results"
         return None
 
     def request(self, arguments: tuple[Any, ...]) -> str:

@@ -17,8 +17,8 @@ _COLUMNS = ("passed", "failed", "skipped", "excluded", "unrun")
 class Failure:
     """One request that went wrong.
 
-    `kind` is "wrong", "rejected" or "accepted" for an answer, and "crash", "hang", "flood" or
-    "rubbish" for a breach of the protocol. Only a test has an `id`.
+    `kind` is "wrong", "rejected" or "accepted" for an answer, or that of an `AdapterError` for a
+    protocol error. Only a test has an `id`.
     """
 
     operation: str
@@ -42,7 +42,7 @@ class Failure:
 
 @dataclass
 class Outcome:
-    """The counts of one file. `unrun` tests came after a breach of the protocol."""
+    """The counts of one file. `unrun` tests came after a protocol error."""
 
     operation: str
     layer: str
@@ -75,7 +75,7 @@ class Report:
     command: tuple[str, ...]
     outcomes: list[Outcome]
     required: frozenset[str] = frozenset()
-    breach: Failure | None = None  # outside any test: at `params`, or after the last answer
+    protocol_error: Failure | None = None  # outside any test: at `params`, or at the end
     exchanges: list[tuple[str, str]] = field(default_factory=list)  # each request and its answer
 
     @property
@@ -100,7 +100,7 @@ class Report:
 
     def first_failure(self) -> Failure | None:
         """Return the smallest failure of the lowest operation that has one."""
-        return next(filter(None, map(Outcome.smallest, self.outcomes)), self.breach)
+        return next(filter(None, map(Outcome.smallest, self.outcomes)), self.protocol_error)
 
     def problem(self) -> str | None:
         """Return why the run failed, on one line."""
@@ -144,10 +144,11 @@ class Report:
     def _details(self, failure: Failure) -> str:
         lines = []
         if failure.layer:
-            lines.append(f"Lowest failing layer: {failure.layer} ({LAYERS[failure.layer]})")
+            title = f" ({LAYERS[failure.layer]})" if failure.layer in LAYERS else ""
+            lines.append(f"Lowest failing layer: {failure.layer}{title}")
             lines.append(f"Smallest failing case: {failure.title}")
         else:
-            lines.append(f"Breach of the protocol at {failure.title}")
+            lines.append(f"Protocol error at {failure.title}")
         for flag, note in failure.notes.items():
             explained = shorten(f"{flag}: {note}", 2000)
             lines += textwrap.wrap(explained, 100, initial_indent="  ", subsequent_indent="    ")

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from isoproof.ctests.conformance.files import Vector, VectorFile, load
 from isoproof.ctests.conformance.judge import difference
-from isoproof.ctests.conformance.process import Adapter, AdapterError
+from isoproof.ctests.conformance.process import HANG, MALFORMED_ANSWER, Adapter, AdapterError
 from isoproof.ctests.conformance.protocol import PROTOCOL, MalformedError, shorten
 from isoproof.ctests.conformance.report import Failure, Outcome, Report
 from isoproof.ctests.conformance.selection import select, split
@@ -29,8 +29,8 @@ def run_vectors(
     """Run a file or folder of vectors against the adapter that `command` starts.
 
     `only` and `require` hold operations, layers or patterns; no test of a required operation may
-    be skipped. `timeout` is the seconds allowed for each answer. After a crash, a flood or rubbish
-    a new adapter takes the next operation; a hang ends the run.
+    be skipped. `timeout` is the seconds allowed for each answer. A hang ends the run; after any
+    other protocol error, a new adapter takes the next operation.
     """
     if not timeout > 0:
         raise InputError(f"the timeout must be a positive number of seconds, not {timeout}")
@@ -53,17 +53,17 @@ def run_vectors(
             try:
                 confirm_field(adapter.ask("params"), files)
             except AdapterError as error:
-                report.breach = Failure(
+                report.protocol_error = Failure(
                     "params", error.kind, str(error), "params", None, adapter.stderr
                 )
                 break
-            breach = None
-            while waiting and not breach:
+            protocol_error = None
+            while waiting and not protocol_error:
                 progress(len(files) - len(waiting), waiting[0][0].signature.name)
-                breach = _run_file(adapter, *waiting.pop(0), report.exchanges)
-            if breach == "hang":
+                protocol_error = _run_file(adapter, *waiting.pop(0), report.exchanges)
+            if protocol_error == HANG:
                 break
-            if not breach:
+            if not protocol_error:
                 _finish(adapter, report)
     return report
 
@@ -86,7 +86,8 @@ def confirm_field(answer: str, files: Sequence[VectorFile]) -> None:
         raise InputError(f"the adapter speaks protocol {shorten(words[1])}, not {PROTOCOL}")
     if not (match := _PARAMS.fullmatch(" ".join(words))):
         raise AdapterError(
-            "rubbish", f"'{shorten(answer)}' is neither `unsupported` nor `ok 1 p c0 c1 basis`"
+            MALFORMED_ANSWER,
+            f"'{shorten(answer)}' is neither `unsupported` nor `ok 1 p c0 c1 basis`",
         )
     field, p = files[0].field, int(match[2], 16)
     if p != field.p:
@@ -113,10 +114,10 @@ def _run_file(
     outcome: Outcome,
     exchanges: list[tuple[str, str]],
 ) -> str | None:
-    """Run tests until the adapter breaks the protocol; return the kind of breach, if it does."""
+    """Run tests until the adapter breaks the protocol; return the kind of error, if it does."""
     signature = file.signature
     for test in tests:
-        request, answer, breach = signature.request(test.arguments), None, None
+        request, answer, protocol_error = signature.request(test.arguments), None, None
         try:
             answer = adapter.ask(request)
             exchanges.append((request, answer))
@@ -124,7 +125,7 @@ def _run_file(
             if fault and not outcome.failures:
                 adapter.require_silence()
         except AdapterError as error:
-            fault, breach = (error.kind, str(error)), error.kind
+            fault, protocol_error = (error.kind, str(error)), error.kind
         if fault:
             expected = signature.answer(test.results)
             outcome.failures.append(
@@ -141,8 +142,8 @@ def _run_file(
                     f"{expected} (or reject)" if test.result == "acceptable" else expected,
                 )
             )
-            if breach:
-                return breach
+            if protocol_error:
+                return protocol_error
         elif answer == "unsupported":
             outcome.skipped += 1
         else:
@@ -158,7 +159,7 @@ def judge(file: VectorFile, test: Vector, answer: str) -> tuple[str, str] | None
     first, *words = answer.split() or [""]
     if first != "ok":
         raise AdapterError(
-            "rubbish", f"'{shorten(answer)}' is not `ok …`, `reject` or `unsupported`"
+            MALFORMED_ANSWER, f"'{shorten(answer)}' is not `ok …`, `reject` or `unsupported`"
         )
     if test.results is None:
         return "accepted", "it accepted an input that must be rejected"
@@ -175,4 +176,6 @@ def _finish(adapter: Adapter, report: Report) -> None:
         adapter.finish()
     except AdapterError as error:
         last = report.exchanges[-1][0] if report.exchanges else "params"
-        report.breach = Failure("the end", error.kind, str(error), last, None, adapter.stderr)
+        report.protocol_error = Failure(
+            "the end", error.kind, str(error), last, None, adapter.stderr
+        )

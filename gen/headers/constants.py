@@ -124,13 +124,13 @@ def _basis(params: ParameterSet, basis: Basis) -> Iterator[Constant]:
     yield Constant(f"{name}_ORDER", "integer", basis.order, order)
     cofactor = params.exponent // basis.order
     yield Constant(f"{name}_COFACTOR", "integer", cofactor, f"CURVE_EXPONENT / {order}")
-    for label, spelled, point in (
+    for label, symbol, point in (
         ("P", "P", basis.P),
         ("Q", "Q", basis.Q),
         ("PMQ", "P - Q", basis.difference),
     ):
         for axis, value in zip("xy", point, strict=True):
-            yield _element(params, f"{name}_{label}_{axis.upper()}", value, f"{axis}({spelled})")
+            yield _element(params, f"{name}_{label}_{axis.upper()}", value, f"{axis}({symbol})")
     if strategy := _strategy(basis):
         degree = 4 if basis.prime == 2 else basis.prime
         comment = f"multiplications by {degree} at each branch of {len(strategy) + 1} isogeny steps"

@@ -15,6 +15,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
+from isoproof.ctests.conformance.judge import signature_problem
 from isoproof.ctests.conformance.protocol import TYPES, Signature, Type
 from isoproof.fields.fp2 import Fp2
 from isoproof.params.parameter_set import ParameterSet
@@ -128,7 +129,7 @@ def declare(
 
     arguments, results = signature.split("->")
     declared = Signature(name, layer, typed(arguments), typed(results), match)
-    if problem := declared.problem():
+    if problem := signature_problem(declared):
         raise TypeError(f"{name}: {problem}")
     return Operation(declared, " ".join(description.split()), cases)
 

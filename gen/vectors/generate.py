@@ -102,8 +102,10 @@ def _plain(kind: Type, value: Any, field: Fp2) -> Any:
         return None
     if kind is FP2 and not isinstance(value, tuple):
         return field.coordinates(value)
-    first, second = value
-    return _plain(kind.part, first, field), _plain(kind.part, second, field)
+    parts = tuple(_plain(kind.part, part, field) for part in value)
+    if len(parts) != kind.size:
+        raise TypeError(f"a value of type {kind.name} has {kind.size} parts, not {len(parts)}")
+    return parts
 
 
 def _document(operation: Operation, params: ParameterSet, cases: list[Case]) -> dict[str, Any]:

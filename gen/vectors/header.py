@@ -6,15 +6,15 @@ from collections.abc import Mapping
 from typing import Any
 
 from isoproof.ctests.conformance.files import VectorFile, parse
+from isoproof.ctests.conformance.judge import MATCHES
 from isoproof.ctests.conformance.protocol import (
     BOOL,
     FP,
-    MATCHES,
     RESULTS,
     TYPES,
     Bytes,
     Number,
-    Pair,
+    Tuple,
     Type,
 )
 
@@ -70,8 +70,9 @@ def _comment(text: str) -> str:
 
 def _typedef(kind: Type, prefix: str) -> str:
     name = f"{prefix}_vector_{kind.name}"
-    if isinstance(kind, Pair):
-        parts = f"{prefix}_vector_{kind.part.name} {', '.join(kind.keys or ('c0', 'c1'))};"
+    if isinstance(kind, Tuple):
+        members = kind.keys if isinstance(kind.keys, tuple) else [f"c{i}" for i in range(kind.size)]
+        parts = f"{prefix}_vector_{kind.part.name} {', '.join(members)};"
         flag = " uint8_t is_infinite;" if kind.may_be_infinite else ""
         declared = f"struct {{ {parts}{flag} }} {name}"
     elif kind is FP:
@@ -88,7 +89,7 @@ def _table(file: VectorFile, description: str, prefix: str) -> str:
     name, types = f"{prefix}_{signature.name}", {**signature.arguments, **signature.results}
     arrow = f"{' '.join(signature.arguments)} -> {' '.join(signature.results)}"
     lines = [
-        _comment(f"{signature.name} {arrow}: {description} {MATCHES[signature.match]}"),
+        _comment(f"{signature.name} {arrow}: {description} {MATCHES[signature.match].meaning}"),
         "typedef struct {",
         "    uint32_t tcId;",
         "    uint8_t result;",
@@ -107,11 +108,13 @@ def _table(file: VectorFile, description: str, prefix: str) -> str:
 
 def _initialiser(kind: Type, value: Any) -> str:
     match kind:
-        case Pair() if value is None:
+        case Tuple() if value is None:
             return "{.is_infinite = 1}"
-        case Pair():
+        case Tuple():
             parts = [_initialiser(kind.part, part) for part in value]
-            return "{" + ", ".join(parts + ["0"] * kind.may_be_infinite) + "}"
+            if kind.may_be_infinite:
+                parts.append("0")
+            return "{" + ", ".join(parts) + "}"
         case Number() if kind is BOOL:
             return str(value)
         case Number():

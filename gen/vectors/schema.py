@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from isoproof.ctests.conformance.protocol import BOOL, FORMAT, RESULTS, Bytes, Number, Pair, Type
+from isoproof.ctests.conformance.protocol import BOOL, FORMAT, RESULTS, Bytes, Number, Tuple, Type
 from isoproof.gen.vectors.family import Operation
 
 _TEXT = {"type": "string"}
@@ -40,7 +40,9 @@ def schema(operation: Operation) -> dict[str, Any]:
     test["if"] = {"properties": {"result": {"const": "invalid"}}}
     test["else"] = {"required": list(signature.results)}
     field = _object(
-        name=_TEXT, modulus=_two({"type": "integer"}), basis={"enum": ["polynomial", "normal"]}
+        name=_TEXT,
+        modulus=_exactly(2, {"type": "integer"}),
+        basis={"enum": ["polynomial", "normal"]},
     )
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
@@ -71,9 +73,12 @@ def _reference(kind: Type, definitions: dict[str, Any]) -> dict[str, str]:
             shape = _string("0[xX][01]" if kind is BOOL else "0[xX][0-9a-fA-F]+")
         case Bytes():
             shape = _string("([0-9a-fA-F]{2})*")
-        case Pair():
+        case Tuple():
             part = _reference(kind.part, definitions)
-            shape = _object(**dict.fromkeys(kind.keys, part)) if kind.keys else _two(part)
+            if isinstance(kind.keys, tuple):
+                shape = _object(**dict.fromkeys(kind.keys, part))
+            else:
+                shape = _exactly(kind.size, part)
             if kind.may_be_infinite:
                 shape = {"oneOf": [shape, {"const": "O"}]}
     definitions[kind.name] = {"description": kind.meaning, **shape}
@@ -93,8 +98,8 @@ def _array(item: Any) -> dict[str, Any]:
     return {"type": "array", "items": item}
 
 
-def _two(item: Any) -> dict[str, Any]:
-    return {**_array(item), "minItems": 2, "maxItems": 2}
+def _exactly(size: int, item: Any) -> dict[str, Any]:
+    return {**_array(item), "minItems": size, "maxItems": size}
 
 
 def _string(pattern: str) -> dict[str, str]:

@@ -21,7 +21,7 @@ from isoproof.support.reading import parse_json
 from isoproof.support.seeded import Stream
 
 
-class Curve(NamedTuple):
+class EcgenCurve(NamedTuple):
     """A supersingular curve over F_p, with its place among those of its file."""
 
     p: int
@@ -30,7 +30,7 @@ class Curve(NamedTuple):
     total: int
 
 
-def read_curve(document: Any, source: str, p: int | None = None) -> Curve:
+def read_curve(document: Any, source: str, p: int | None = None) -> EcgenCurve:
     """Return the first supersingular curve of ecgen's output, over F_p if p is given.
 
     Its order and its generators are checked too.
@@ -54,11 +54,11 @@ def read_curve(document: Any, source: str, p: int | None = None) -> Curve:
         elif problem := _group_fault(entry, prime, model):
             raise InputError(f"{where}: {problem}")
         else:
-            return Curve(prime, model, number, len(entries))
+            return EcgenCurve(prime, model, number, len(entries))
     raise InputError(refusals[0] + ("; no later curve will do either" if refusals[1:] else ""))
 
 
-def run_ecgen(p: int) -> Curve:
+def run_ecgen(p: int) -> EcgenCurve:
     """Return the curve that the `ecgen` on PATH finds for p, after checking it."""
     program = shutil.which("ecgen")
     if program is None:

@@ -1,5 +1,6 @@
 """Bring a user's own fields and curves of Sage's into a parameter set's field and model."""
 
+from contextlib import suppress
 from typing import Any
 
 from isoproof.algebra import cas
@@ -14,8 +15,8 @@ from isoproof.support.errors import InputError
 def embed(field: Fp2, value: Any) -> Element:
     """Return a rational number, or an element of any F_p or F_p² of Sage's, in `field`.
 
-    Another field's generator goes to ours if the moduli agree, and otherwise to the root of its
-    modulus with the smaller coordinates.
+    That field may be a GF, a quotient of polynomials or a tower of these. Its generator goes to
+    ours if the moduli agree, and otherwise to the root of its modulus with the smaller coordinates.
     """
     home = value.parent() if hasattr(value, "parent") else cas.ZZ
     if home is field.sage:
@@ -24,17 +25,40 @@ def embed(field: Fp2, value: Any) -> Element:
         if cas.QQ(value).denominator() % field.p == 0:
             raise InputError(f"p divides the denominator of {value}")
         return field(value)
-    finite = home.is_field() and home.is_finite()
-    if not finite or home.characteristic() != field.p or home.degree() > 2:
-        raise InputError(f"{value!r} is not in F_p or F_p² for p = {field.p}")
-    if home.degree() == 1:
-        return field(int(value))
-    modulus = [int(c) for c in home.modulus()]
+    try:
+        fits = home.characteristic() == field.p and home.is_finite() and home.is_field()
+        if not fits or home.cardinality() > field.p**2:
+            raise InputError(f"{value!r} is not in F_p or F_p² for p = {field.p}")
+        if isinstance(home, cas.module("sage.rings.abc").IntegerModRing):
+            return field(int(value))
+        coefficients = _coefficients(value)
+        modulus = [embed(field, c) for c in home.modulus()]
+    except (AttributeError, NotImplementedError):
+        raise InputError(
+            f"cannot read an element of {home}; make the field with GF(…), or as a quotient of "
+            "polynomials in one variable"
+        ) from None
     generator = field.sage.gen()
-    if modulus != [int(c) for c in field.sage.modulus()]:
+    if field.sage["x"](modulus)(generator) != 0:
         generator = _roots(field, modulus)[0]
-    c0, c1 = value.polynomial().padded_list(2)
-    return int(c0) + int(c1) * generator
+    return sum((embed(field, c) * generator**k for k, c in enumerate(coefficients)), field(0))
+
+
+def _coefficients(value: Any) -> list[Any]:
+    """Return an element as a polynomial in its field's generator, over the field below."""
+    if hasattr(value, "list"):  # a quotient of polynomials, or a step of a tower
+        return list(value.list())
+    if hasattr(value.parent(), "basis_over"):  # K.over(k)
+        return list(value.vector())
+    return list(value.polynomial())
+
+
+def characteristic(curve: Any) -> int:
+    """Return the characteristic of a curve's field; refuse a curve over ℚ and the like."""
+    with suppress(NotImplementedError):
+        if p := int(curve.base_ring().characteristic()):
+            return p
+    raise InputError(f"the curve is over {curve.base_ring()}, not over F_p or F_p²")
 
 
 def embed_curve(field: Fp2, curve: Any) -> Any:

@@ -83,15 +83,15 @@ def default_prefix(p: int) -> str:
     return f"p{p.bit_length()}_{hashlib.sha256(hex(p).encode()).hexdigest()[:4]}"
 
 
-def require_prime(p: int, spelled: str) -> None:
+def require_prime(p: int, shown: str) -> None:
     """Refuse a number that is too small, too large or composite."""
     if p <= 3:
-        raise InputError(f"{spelled} is too small: the prime must be greater than 3")
+        raise InputError(f"{shown} is too small: the prime must be greater than 3")
     if p.bit_length() > MAX_BITS:
-        raise InputError(f"{spelled} has {p.bit_length():,} bits; the limit is {MAX_BITS:,}")
+        raise InputError(f"{shown} has {p.bit_length():,} bits; the limit is {MAX_BITS:,}")
     if not is_probable_prime(p):
         factor = min(factor_smooth(p).powers, default=None)
-        raise InputError(f"{spelled} is not prime" + (f": {factor} divides it" if factor else ""))
+        raise InputError(f"{shown} is not prime" + (f": {factor} divides it" if factor else ""))
 
 
 @functools.cache

@@ -21,7 +21,7 @@ _SMALL = 1 << 64
 _WITNESSES = 10_000
 
 
-class Step(NamedTuple):
+class EcppStep(NamedTuple):
     """A step of ECPP, as in PARI: (x, y) is on y² = x³ + ax + b, with n + 1 − t = s·q points."""
 
     n: int
@@ -42,7 +42,7 @@ class Certificate:
     method: str
     witness: int = 0
     factors: tuple[int, ...] = ()  # the primes of N ± 1 that the proof uses
-    steps: tuple[Step, ...] = ()  # down to a prime below 2^64
+    steps: tuple[EcppStep, ...] = ()  # down to a prime below 2^64
 
     @property
     def status(self) -> str:
@@ -181,7 +181,7 @@ def _lucas(trace: Any, k: int, n: int) -> Any:
     return low
 
 
-def _ecpp(p: int) -> tuple[Step, ...]:
+def _ecpp(p: int) -> tuple[EcppStep, ...]:
     pari = cas.pari
     threads, state = pari.default("nbthreads"), pari.getrand()
     try:  # with one thread and a fixed seed, PARI finds the same certificate every time
@@ -191,10 +191,10 @@ def _ecpp(p: int) -> tuple[Step, ...]:
     finally:
         pari.default("nbthreads", threads)
         pari.setrand(state)
-    return tuple(Step(*map(int, (n, t, s, a, *point))) for n, t, s, a, point in found)
+    return tuple(EcppStep(*map(int, (n, t, s, a, *point))) for n, t, s, a, point in found)
 
 
-def _ecpp_fault(n: int, steps: Sequence[Step]) -> str | None:
+def _ecpp_fault(n: int, steps: Sequence[EcppStep]) -> str | None:
     """Check Goldwasser and Kilian's criterion: a point of prime order q > (n^(1/4) + 1)²."""
     for index, step in enumerate(steps):
         order = n + 1 - step.t

@@ -24,7 +24,7 @@ from isoproof.params.presets import (
     read_prime,
     require_prime,
 )
-from isoproof.params.primality import Certificate, Step
+from isoproof.params.primality import Certificate, EcppStep
 from isoproof.params.smooth import factor_smooth
 from isoproof.params.writer import to_json
 from isoproof.support.errors import InputError
@@ -94,7 +94,9 @@ class Reader:
                 entry["method"],
                 int(entry.get("witness", "0"), 16),
                 tuple(int(factor, 16) for factor in entry.get("factors", ())),
-                tuple(Step(*(int(step[key], 16) for key in Step._fields)) for step in steps),
+                tuple(
+                    EcppStep(*(int(step[key], 16) for key in EcppStep._fields)) for step in steps
+                ),
             )
         else:
             certificate = primality.certify(p)
@@ -190,7 +192,7 @@ class Reader:
         return rule
 
     def _compare(self, stated: Any, derived: Any, path: list[str | int]) -> None:
-        """Compare all that both sides hold; a number may be spelled in any case and width."""
+        """Compare all that both sides hold; a number may be written in any case and width."""
         if isinstance(derived, dict):
             for key in (key for key in derived if key in stated):
                 self._compare(stated[key], derived[key], [*path, key])

@@ -108,3 +108,41 @@ def test_csidh_keys_are_supersingular():
         assert params.csidh_validate(a) == (points == 420) == (a == key)
     with pytest.raises(InputError, match="SIDH needs"):
         params.sidh_public_key("alice", 1)
+
+
+def quotient(base, *modulus):
+    return base["x"].quotient(base["x"](list(modulus)), f"t{len(modulus)}")
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda k: quotient(k, 1, 0, 1),
+        lambda k: quotient(k, 21, -3, 3),
+        lambda k: quotient(quotient(k, -5, 1), 1, 0, 1),
+        lambda k: quotient(top := k.extension(2, "z"), -top.gen(), 1),
+        lambda k: k.extension(2, "z").over(k),
+    ],
+    ids=["quotient", "not monic", "tower 2 over 1", "tower 1 over 2", "over"],
+)
+def test_a_field_that_is_not_made_by_gf(make):
+    theirs, params = make(cas.GF(431)), parameters(431)
+    g = theirs.gen()
+    u, v = params.element(3 * g + 2), params.element(g + 7)
+    assert (params.element((3 * g + 2) * (g + 7)), u - 3 * v) == (u * v, -19)
+    assert u**431 != u
+    curve = cas.EllipticCurve(theirs, [0, 6, 0, 1, 0])
+    assert parameters(curve).A == 6
+    assert params.xy(curve(0, 0)) == (0, 0)
+
+
+def test_a_ring_that_is_no_such_field_is_refused():
+    square, params = cas.GF((431, 2), "z"), parameters(431)
+    quartic = quotient(square, -square.multiplicative_generator(), 0, 1)
+    for ring in (quartic, quotient(cas.GF(431), -1, 0, 1)):
+        with pytest.raises(InputError, match="is not in F_p or F_p²"):
+            params.element(ring.gen())
+    with pytest.raises(InputError, match="is not in F_p or F_p²"):
+        parameters(cas.EllipticCurve(quartic, [1, 0]))
+    with pytest.raises(InputError, match="over Rational Field"):
+        parameters(cas.EllipticCurve([1, 0]))

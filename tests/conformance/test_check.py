@@ -93,7 +93,7 @@ def test_it_names_the_lowest_layer_and_the_line_replays_the_failure(isoproof):
         ('any(os.write(1, b"x" * 9999) < 0 for _ in iter(int, 1))', "flood", "over 1,048,576"),
     ],
 )
-def test_a_breach_names_its_request_and_the_run_goes_on(change, kind, reason):
+def test_a_protocol_error_names_its_request_and_the_run_goes_on(change, kind, reason):
     report = run_vectors(TOY, altered(f'if line == "fp_mul 1 1\\n": {change}'))
     failure = report.first_failure()
     assert (failure.kind, failure.request) == (kind, "fp_mul 1 1")
@@ -116,7 +116,7 @@ def test_a_hang_ends_the_adapter_and_its_children(tmp_path):
     assert os.read(held, 1) == b""  # every writer has ended
 
 
-def test_a_late_second_answer_is_a_flood_and_no_wrong_value():
+def test_a_late_second_answer_is_extra_output_and_no_wrong_value():
     late = 'if line == "fp_add 1 1\\n": print("ok 1", flush=True); time.sleep(0.001)'
     assert run_vectors(TOY / "fp_add.json", altered(late)).first_failure().kind == "flood"
 

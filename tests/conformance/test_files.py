@@ -58,7 +58,7 @@ def test_other_ways_of_saving_read_the_same(toy, tmp_path, save, name):
         ('"flags":["Boundary"', '"flags":["Other"', "'Other' is not explained"),
         ('"b:fp"', '"b:float"', "'b:float' in arguments"),
         ('"b:fp"', f'"{"b" * 5000}:fp"', "'b{60}…' in arguments"),
-        ('"layer": "fp"', '"layer": "x"', "unknown layer"),
+        ('"layer": "fp"', '"layer": "a b"', "not the name of a layer"),
         ('"match": "exact"', '"match": "isomorphism"', "needs a curve"),
         ('"testGroups"', '"groups"', "testGroups is missing"),
         ("]\n}", "", "not valid JSON"),
@@ -90,4 +90,22 @@ def test_a_folder_has_one_field_and_may_hold_other_files(toy, tmp_path):
     assert [file.signature.name for file in load(tmp_path)] == ["fp_add"]
     shutil.copy(toy.parent / "toy-431" / "fp_sub.json", tmp_path)
     with pytest.raises(InputError, match="different primes"):
+        load(tmp_path)
+
+
+def test_a_layer_of_the_users_own_comes_last(toy, tmp_path):
+    text = (toy / "fp_add.json").read_text()
+    (tmp_path / "a.json").write_text(text.replace('"layer": "fp"', '"layer": "dimension2"'))
+    shutil.copy(toy / "xdbl.json", tmp_path)
+    assert [file.signature.layer for file in load(tmp_path)] == ["xonly", "dimension2"]
+
+
+@pytest.mark.parametrize(
+    ("sizes", "limit"), [([64_000_001], "64,000,000"), ([50_000_000] * 3, "128,000,000")]
+)
+def test_vectors_past_the_limit_are_refused_unparsed(tmp_path, sizes, limit):
+    for number, size in enumerate(sizes):
+        with (tmp_path / f"{number}.json").open("wb") as file:
+            file.truncate(size)
+    with pytest.raises(InputError, match=limit):
         load(tmp_path)

@@ -7,7 +7,7 @@ import pytest
 from isoproof.algebra import cas
 from isoproof.ctests.conformance.arithmetic import Field
 from isoproof.ctests.conformance.judge import difference
-from isoproof.ctests.conformance.protocol import CURVE, FP2, FP_XZ, XZ, Signature
+from isoproof.ctests.conformance.protocol import CURVE, FP, FP2, FP_XZ, XZ, Signature, Tuple
 from isoproof.fields.extension import EXTENSIONS, extension_named
 from isoproof.fields.fp2 import Fp2
 from isoproof.support.seeded import Stream
@@ -70,3 +70,15 @@ def test_exactly_the_isomorphic_answers_pass(p, name, square_of_a):
             k for k, v in answers.items() if not difference(plain(field), ISOGENY, expected, v)
         }
         assert judged == right
+
+
+def test_a_projective_tuple_of_four_is_right_up_to_a_factor_and_no_more():
+    theta = Tuple("theta", "a point of P³", FP, 4, projective=True)
+    signature, right = Signature("f", "theta", {}, {"P": theta}, "exact"), (0, 0, 1, 2)
+    accepted = set()
+    for given in product(range(5), repeat=4):
+        assert theta.from_json(theta.to_json(given), 5) == given
+        results = signature.read_results(signature.answer((given,)).split()[1:], 5)
+        if difference(Field(5, 2, 0, "polynomial"), signature, [right], results) is None:
+            accepted.add(given)
+    assert accepted == {(0, 0, k, 2 * k % 5) for k in range(1, 5)}

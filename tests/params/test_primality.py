@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from isoproof.algebra import cas
-from isoproof.params.primality import Certificate, Step, certify, certify_quickly, fault
+from isoproof.params.primality import Certificate, EcppStep, certify, certify_quickly, fault
 from isoproof.params.smooth import factor_smooth
 
 ROUGH = 2**255 - 19
@@ -71,7 +71,7 @@ def test_ecpp_is_reproducible_and_pari_accepts_it():
     assert cas.pari([[*step[:4], list(step[4:])] for step in steps]).primecertisvalid()
 
 
-@pytest.mark.parametrize("field", Step._fields)
+@pytest.mark.parametrize("field", EcppStep._fields)
 def test_a_changed_ecpp_step_is_refused(field):
     certificate = certify(ROUGH)
     first, *rest = certificate.steps
@@ -82,7 +82,7 @@ def test_a_changed_ecpp_step_is_refused(field):
 def test_ecpp_must_reach_a_small_prime_in_large_steps():
     assert "last step" in fault(ROUGH, Certificate("ECPP", steps=certify(ROUGH).steps[:-1]))
     # Modulo 35, (0, 1) has order 3 on y² = x³ + 1; only the size of 3 gives it away.
-    assert "too small" in fault(35, Certificate("ECPP", steps=(Step(35, 0, 12, 0, 0, 1),)))
+    assert "too small" in fault(35, Certificate("ECPP", steps=(EcppStep(35, 0, 12, 0, 0, 1),)))
 
 
 @given(st.integers(1, 2**80))
