@@ -6,7 +6,6 @@ from typing import Any
 
 from isoproof.algebra import cas
 from isoproof.fields.fp2 import Element, Fp2
-from isoproof.oracles.group_law import Point
 from isoproof.params.bases import Group
 from isoproof.params.generate import cheapest_extension
 
@@ -36,18 +35,8 @@ def described(primes: Iterable[int]) -> str:
     return f"every supersingular Montgomery curve for p = {', '.join(map(str, primes))}"
 
 
-def generates(group: Group, prime: int, r: Point, s: Point) -> bool:
-    """Return whether two points are on the curve and generate E / prime·E, by PARI's multiples."""
-    if not (group.curve.contains(r) and group.curve.contains(s)):
-        return False
-    first, second = (group.mul(point, group.exponent // prime) for point in (r, s))
-    return bool(first and second and first[0] != second[0])
-
-
 def triple_generates(group: Group, prime: int, triple: Iterable[Any]) -> bool:
-    """Return whether three projective abscissae are x(R), x(S) and x(R − S) of such points."""
-    xr, xs, difference = (p.x / p.z for p in triple)
-    r, s = group.lift(xr), group.lift(xs)
-    if not generates(group, prime, r, s):
-        return False
-    return any(q and q[0] == difference for q in (group.curve.sub(r, s), group.curve.add(r, s)))
+    """Return whether three projective x-coordinates are x(R), x(S) and x(R − S) of such points."""
+    xs = [p.x / p.z for p in triple]
+    r, s = group.lift_triple(xs)
+    return group.generates(prime, r, s) and group.triple(r, s) == xs

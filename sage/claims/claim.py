@@ -56,10 +56,10 @@ class Topic:
         name, correction = f"{self.folder}/{name}", correction and f"{self.folder}/{correction}"
         return Claim(name, statement, source, expect, check, formulas, correction, on_request)
 
-    proved = partialmethod(claim, Verdict.PROVED)
-    arithmetic = partialmethod(claim, Verdict.ARITHMETIC)
-    exhaustive = partialmethod(claim, Verdict.EXHAUSTIVE)
-    sampled = partialmethod(claim, Verdict.SAMPLED)
+    proved = partialmethod[Claim](claim, Verdict.PROVED)
+    arithmetic = partialmethod[Claim](claim, Verdict.ARITHMETIC)
+    exhaustive = partialmethod[Claim](claim, Verdict.EXHAUSTIVE)
+    sampled = partialmethod[Claim](claim, Verdict.SAMPLED)
 
     def control(
         self, name: str, statement: str, check: Callable[[], Finding], correction: str | None = None

@@ -1,7 +1,7 @@
 """The earlier basis searches of Costello et al., as Zanon et al. describe and cost them.
 
 Nothing compresses with these: they are what the cost ratios of the faster searches refer to. Each
-returns a basis of the torsion itself, with ordinates.
+returns a basis of the torsion itself, with y-coordinates.
 """
 
 from collections.abc import Iterator
@@ -10,9 +10,9 @@ from isoproof.algebra.ring import half
 from isoproof.compression import entangled, lines, points, three_torsion
 from isoproof.compression.points import Torsion
 from isoproof.curves import xonly
+from isoproof.curves.affine import Affine
 from isoproof.curves.xonly import XZ
 from isoproof.fields.fp2 import Element, Fp2
-from isoproof.pairings.curve import Affine
 from isoproof.pairings.cyclotomic import final_exponentiation
 from isoproof.support.errors import InputError
 
@@ -21,8 +21,8 @@ Basis = tuple[Affine[Element], Affine[Element]]
 _Found = tuple[XZ[Element], XZ[Element]]
 
 
-def plain_binary_basis(torsion: Torsion, a: Element) -> Basis:
-    """Return a basis of the 2-power torsion, by trying non-square abscissae and multiplying.
+def plain_two_power_basis(torsion: Torsion, a: Element) -> Basis:
+    """Return a basis of the 2-power torsion, by trying non-square x-coordinates and multiplying.
 
     The doublings and triplings are those for a projective curve, as in the costs of Section 3.
     """
@@ -78,7 +78,7 @@ def descent_basis(torsion: Torsion, a: Element) -> Basis:
 def _independent(field: Fp2, a: Element, found: Iterator[_Found]) -> Basis:
     for first, under_first in found:
         for second, low in found:
-            if not points.same_abscissa(low, under_first):
+            if not points.same_x(low, under_first):
                 return _lift(field, a, first), _lift(field, a, second)
     raise InputError("the curve has no basis of this torsion over F_p²")
 

@@ -1,14 +1,14 @@
 """Duals of the isogenies of degree 2, 3 and 4, and of their chains (Naehrig and Renes).
 
 Each dual lands on the very model that its step left, so that the two compose to multiplication by
-the degree. Below, t = Xk / Zk is the abscissa of the step's kernel.
+the degree. Below, t = Xk / Zk is the x-coordinate of the step's kernel.
 """
 
 from typing import Any, Generic, NamedTuple
 
 from isoproof.algebra.formula import formula
 from isoproof.algebra.ring import R, sum_of_products
-from isoproof.curves.chain import Step, isogeny_chain
+from isoproof.curves.chain import ChainStep, isogeny_chain
 from isoproof.curves.isogenies import SumDiff, isogeny3_point, sum_diff
 from isoproof.curves.strategy import Strategy
 from isoproof.curves.xonly import XZ, CurveAC
@@ -57,8 +57,8 @@ class DualChain:
     """An isogeny of degree 2^e or 3^e, which remembers its steps so as to undo them.
 
     A 3-chain given `outside`, a point of order 3 outside its kernel, uses that point's images as
-    the duals' kernels. The abscissae are those of `dual3_kernel`, but SIKE's ciphertexts depend on
-    these very representatives.
+    the duals' kernels. The x-coordinates are those of `dual3_kernel`, but SIKE's ciphertexts depend
+    on these very representatives.
     """
 
     def __init__(
@@ -75,7 +75,7 @@ class DualChain:
         codomain, _ = isogeny_chain(e, generator, prime, exponent, carried, strategy, self._record)
         self.codomain = codomain.a / codomain.c
 
-    def _record(self, step: Step) -> None:
+    def _record(self, step: ChainStep) -> None:
         if step.degree == 2:
             self._steps.append((dual2_point, step.generator))
         elif step.degree == 4:

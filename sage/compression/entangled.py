@@ -1,13 +1,13 @@
 """Entangled bases of the 2^e-torsion (Zanon et al., Sections 3 and 4.2).
 
-For t = (1 + w)·r with a small integer r, the abscissae x(R) = −A / (1 + t²) and x(S) = t²·x(R) are
-on the curve together. If they are non-squares, R and S generate E / 2E (Theorem 1), and R − S lies
-above (0, 0).
+For t = (1 + w)·r with a small integer r, the x-coordinates x(R) = −A / (1 + t²) and x(S) = t²·x(R)
+are on the curve together. If they are non-squares, R and S generate E / 2E (Theorem 1), and R − S
+lies above (0, 0).
 
 A hint is two bytes: the class, which is 1 if A is a square, and the index of r. The first `LISTED`
 indices name the least r that make x(R) a non-square in that class; each later one adds 1 to r. The
 index `ESCAPE` says that no r served, as at A = 0, or where Re(A²) = 2 with w = i: the basis then
-comes from a search through the plain abscissae.
+comes from a search through the plain x-coordinates.
 """
 
 import functools
@@ -18,10 +18,10 @@ from isoproof.algebra.formula import formula
 from isoproof.algebra.ring import R, half
 from isoproof.compression import points
 from isoproof.compression.points import HintedBasis, Triple
+from isoproof.curves.affine import Affine
 from isoproof.curves.xonly import XZ
 from isoproof.fields.extension import Extension
 from isoproof.fields.fp2 import Element, Fp2
-from isoproof.pairings.curve import Affine
 from isoproof.support.errors import InputError
 from isoproof.support.sources import ZANON
 
@@ -91,16 +91,16 @@ def entangled_from_hint(field: Fp2, a: Element, hint: bytes) -> Triple:
 
 
 def _searched(field: Fp2, a: Element) -> Triple:
-    """Return the first two non-square abscissae whose points differ modulo 2E, by 2-descent."""
+    """Return the first two non-square x-coordinates whose points differ modulo 2E, by 2-descent."""
     root = field.sqrt(a**2 - 4)
     if root:
         order_two = half(root - a)
         first: tuple[Element, bool] | None = None
-        for x in points.plain_abscissae(field, a):
+        for x in points.plain_xs(field, a):
             if not field.is_square(x):
-                character = field.is_square(x - order_two)
-                first = first or (x, character)
-                if character != first[1]:
+                square = field.is_square(x - order_two)
+                first = first or (x, square)
+                if square != first[1]:
                     return points.triple_of(field, a, first[0], x)
     raise InputError("the curve lacks full 2-torsion over F_p²")
 

@@ -17,7 +17,7 @@ from isoproof.support.errors import InputError
 SWAP = 0x80
 
 
-class Key(NamedTuple):
+class CompressedKey(NamedTuple):
     """The curve, the hint of its basis, and the coordinates of the two points."""
 
     a: Element
@@ -30,16 +30,18 @@ def key_bytes(torsion: Torsion) -> int:
     return 3 * torsion.scalar_bytes + 2 * torsion.field.base.byte_length + 3
 
 
-def encode(torsion: Torsion, key: Key) -> bytes:
+def encode(torsion: Torsion, key: CompressedKey) -> bytes:
     """Return three ratios, A and three bytes of hint. The ratios are to a, or else to b."""
     swap = key.matrix.a % torsion.prime == 0
-    a, b, c, d = key.matrix.scaled(pow(key.matrix[swap], -1, torsion.order), torsion.order)
+    a, b, c, d = key.matrix.scaled(
+        pow(key.matrix.b if swap else key.matrix.a, -1, torsion.order), torsion.order
+    )
     hint = bytes([key.hint[0] + SWAP * swap, *key.hint[1:]]).ljust(3, b"\0")
     return encode_scalars(torsion, (a if swap else b, c, d)) + torsion.field.encode(key.a) + hint
 
 
-def decode(torsion: Torsion, data: bytes) -> Key:
-    """Return the key that `encode` gave; refuse any other spelling of it."""
+def decode(torsion: Torsion, data: bytes) -> CompressedKey:
+    """Return the key that `encode` gave; refuse any other encoding of it."""
     if len(data) != key_bytes(torsion):
         raise InputError(f"a compressed key has {key_bytes(torsion)} bytes, not {len(data)}")
     split = 3 * torsion.scalar_bytes
@@ -50,7 +52,7 @@ def decode(torsion: Torsion, data: bytes) -> Key:
     if torsion.prime == 2 and hint[2]:
         raise InputError("the key's last byte is not 0")
     matrix = Matrix(first, 1, c, d) if swap else Matrix(1, first, c, d)
-    return Key(torsion.field.decode(data[split:-3]), hint[: torsion.prime], matrix)
+    return CompressedKey(torsion.field.decode(data[split:-3]), hint[: torsion.prime], matrix)
 
 
 def encode_scalars(torsion: Torsion, scalars: tuple[int, ...]) -> bytes:
@@ -67,19 +69,19 @@ def decode_scalars(torsion: Torsion, data: bytes) -> list[int]:
     return scalars
 
 
-def basis(torsion: Torsion, key: Key) -> Triple:
+def basis(torsion: Torsion, key: CompressedKey) -> Triple:
     """Return the key's basis, after all the checks that need no secret."""
     points.require_two_torsion(torsion.field, key.a)
     if key.matrix.determinant % torsion.prime == 0:
         raise InputError("the key's two points are dependent")
     if torsion.prime == 3:
-        return three_torsion.ternary_from_hint(torsion.field, key.a, key.hint)
+        return three_torsion.basis_from_hint(torsion.field, key.a, key.hint)
     if key.matrix.c * key.matrix.d % 2 == 0:  # R − S is above (0, 0)
         raise InputError("the key's second point does not lie above (0, 0)")
     return entangled.entangled_from_hint(torsion.field, key.a, key.hint)
 
 
-def kernel(torsion: Torsion, key: Key, secret: int) -> tuple[XZ[Element], int]:
+def kernel(torsion: Torsion, key: CompressedKey, secret: int) -> tuple[XZ[Element], int]:
     """Return x([τ](P′ + [secret]Q′)), and the unit τ that saves a scalar multiplication.
 
     It is the inverse of whichever coefficient of R and S is a unit. The cofactor is cleared once.

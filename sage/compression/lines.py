@@ -10,13 +10,11 @@ from typing import Generic, NamedTuple
 
 from isoproof.algebra.formula import formula
 from isoproof.algebra.ring import Base, Kind, Pair, R, conj
-from isoproof.fields import interleaved
+from isoproof.curves import affine
+from isoproof.curves.affine import Affine
 from isoproof.fields.fp2 import Element, Fp2
-from isoproof.oracles.group_law import Montgomery
-from isoproof.pairings.curve import Affine
+from isoproof.fields.gaussian import gaussian_product
 from isoproof.support.sources import NAEHRIG_RENES
-
-_times = interleaved.polynomial_product(-1)
 
 
 class AffineTangent(NamedTuple, Generic[R]):
@@ -85,7 +83,9 @@ def table_tripling(
     ax, cy = Pair(line.a * x.c0, line.a * x.c1), Pair(line.c * y.c0, line.c * y.c1)
     at_p = Pair(real + ax.c0 + cy.c0, xx.c1 + ax.c1 + cy.c1)
     at_image = Pair(real - ax.c0 + cy.c1, xx.c1 - ax.c1 - cy.c0)
-    return _times(_conjugate_cube(f), at_p), _times(_conjugate_cube(g), at_image)
+    return gaussian_product(_conjugate_cube(f), at_p), gaussian_product(
+        _conjugate_cube(g), at_image
+    )
 
 
 def _conjugate_cube(z: Pair[R]) -> Pair[R]:
@@ -94,22 +94,22 @@ def _conjugate_cube(z: Pair[R]) -> Pair[R]:
 
 
 class TwoPowerLines:
-    """The lines of a point of order 2^exponent whose double has its abscissa in F_p.
+    """The lines of a point of order 2^exponent whose double has its x-coordinate in F_p.
 
-    If the double's ordinate is in i·F_p, the later lines are those of the twist over F_p, and are
-    evaluated at (x, −iy).
+    If the double's y-coordinate is in i·F_p, the later lines are those of the twist over F_p, and
+    are evaluated at (x, −iy).
     """
 
     def __init__(self, field: Fp2, a: Element, point: Affine[Element], exponent: int) -> None:
-        self.field, curve = field, Montgomery(a, a**0)
+        self.field = field
         self.first = tangent(point, a)
-        t = _step(curve, point, 2)
+        t = _step(a, point, 2)
         self.twisted = field.coordinates(t.y)[0] == 0 and t.y != 0
         part = int(self.twisted)
         self.middle: list[RationalTangent] = []
         for _ in range(exponent - 2):
             self.middle.append(RationalTangent(*(field.pair(c)[part] for c in tangent(t, a))))
-            t = _step(curve, t, 2)
+            t = _step(a, t, 2)
         self.last = t.x  # of order 2, so that its tangent is vertical
 
     def miller(self, p: Affine[Element]) -> Element:
@@ -127,13 +127,13 @@ class ThreePowerLines:
 
     def __init__(self, field: Fp2, point: Affine[Element], exponent: int) -> None:
         self.field, t = field, Affine(*(field.pair(c).c0 for c in point))
-        curve = Montgomery(field.base(0), field.base(1))
+        a = field.base(0)
         self.parabolas: list[Parabola] = []
         for _ in range(exponent - 1):
-            self.parabolas.append(Parabola(*parabola(t, curve.a)))
-            t = _step(curve, t, 3)
+            self.parabolas.append(Parabola(*parabola(t, a)))
+            t = _step(a, t, 3)
         # At order 3 the tangent takes the parabola's place.
-        self.last = AffineTangent(*map(field, tangent(t, curve.a)))
+        self.last = AffineTangent(*map(field, tangent(t, a)))
 
     def miller(self, p: Affine[Element]) -> list[Element]:
         """Return the values at p of the Miller functions of P and ψ(P), as `TwoPowerLines` does."""
@@ -149,8 +149,8 @@ class ThreePowerLines:
         return [conj(value) if len(self.parabolas) % 2 else value for value in values]
 
 
-def _step(curve: Montgomery, t: Affine[Element], prime: int) -> Affine[Element]:
+def _step(a: Element, t: Affine[Element], prime: int) -> Affine[Element]:
     """Return −[prime]T."""
-    multiple = curve.mul(-prime, t)
+    multiple = affine.multiply(prime, t, a)
     assert multiple is not None
-    return Affine(*multiple)
+    return affine.negated(multiple)

@@ -1,7 +1,7 @@
-"""Abscissae and ordinates on y² = x³ + Ax² + x, and the torsions that keys are compressed in.
+"""Coordinates of points on y² = x³ + Ax² + x, and the torsions that keys are compressed in.
 
 With full 4-torsion over F_p², the coefficient B of By² = x³ + Ax² + x is a square. So compression
-works with B = 1 throughout, which changes no abscissa.
+works with B = 1 throughout, which changes no x-coordinate.
 """
 
 from collections.abc import Iterator
@@ -11,10 +11,10 @@ from typing import NamedTuple, TypeAlias
 from isoproof.algebra.formula import formula
 from isoproof.algebra.ring import R, half
 from isoproof.curves import xonly
+from isoproof.curves.affine import Affine
 from isoproof.curves.ladders import ladder
 from isoproof.curves.xonly import XZ, Ratio
 from isoproof.fields.fp2 import Element, Fp2
-from isoproof.pairings.curve import Affine
 from isoproof.support.errors import InputError
 from isoproof.support.sources import MONTGOMERY, NAEHRIG_RENES
 
@@ -32,7 +32,7 @@ class HintedBasis(NamedTuple):
 
 @formula(MONTGOMERY)
 def y_squared(p: XZ[R], a: R) -> R:
-    """Return Z⁴·y², a square exactly if (X : Z) is an abscissa of the curve and not its twist."""
+    """Return Z⁴·y², a square exactly if (X : Z) belongs to the curve and not to its twist."""
     xz = p.x * p.z
     return xz * ((p.x + p.z) ** 2 + (a - 2) * xz)
 
@@ -94,7 +94,7 @@ def multiply(k: int, p: XZ[R], a: R) -> XZ[R]:
     return ladder(k, p, xonly.a24_from_ac(xonly.curve(a))) if k > 1 else p
 
 
-def same_abscissa(p: XZ[R], q: XZ[R]) -> bool:
+def same_x(p: XZ[R], q: XZ[R]) -> bool:
     """Return whether two points are equal or opposite."""
     return p.x * q.z == q.x * p.z
 
@@ -114,13 +114,13 @@ def plain_elements(field: Fp2) -> Iterator[Element]:
         yield from (field(diagonal - row + row * w) for row in range(1, diagonal + 1))
 
 
-def plain_abscissae(field: Fp2, a: Element) -> Iterator[Element]:
-    """Yield the abscissae of the curve among the plain elements."""
+def plain_xs(field: Fp2, a: Element) -> Iterator[Element]:
+    """Yield the x-coordinates of the curve among the plain elements."""
     return (x for x in plain_elements(field) if field.is_square(y_squared(xonly.point(x), a)))
 
 
 def lift(field: Fp2, a: Element, x: Element) -> Affine[Element]:
-    """Return the point with the abscissa x and an even ordinate."""
+    """Return the point with the x-coordinate x and an even y-coordinate."""
     y = field.sqrt(y_squared(xonly.point(x), a))
     if y is None:
         raise InputError("a point lies on the twist, not on the curve")

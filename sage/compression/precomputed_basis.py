@@ -8,11 +8,11 @@ from isoproof.compression import lines, points, rational_bases
 from isoproof.compression.duals import dual2_point
 from isoproof.compression.logarithm import Logarithm
 from isoproof.compression.points import Torsion, Triple
-from isoproof.curves import xonly
+from isoproof.curves import affine, xonly
+from isoproof.curves.affine import Affine
 from isoproof.curves.xonly import XZ
 from isoproof.fields.fp2 import Element
-from isoproof.oracles.group_law import Montgomery
-from isoproof.pairings.curve import Affine, Curve
+from isoproof.pairings.curve import Curve
 from isoproof.pairings.cyclotomic import final_exponentiation
 from isoproof.pairings.pairing import tate
 from isoproof.params.parameter_set import ParameterSet
@@ -86,7 +86,7 @@ class PrecomputedBasis:
         self.torsion = Torsion(self.field, params.sign, prime, public.exponent)
         self._public = public.triple
 
-        find = rational_bases.binary_basis if prime == 2 else rational_bases.ternary_basis
+        find = rational_bases.two_power_basis if prime == 2 else rational_bases.three_power_basis
         rational = (
             find(params, public.exponent) if rational_bases.has_sike_setting(params) else None
         )
@@ -115,7 +115,7 @@ class PrecomputedBasis:
         self.logarithm = Logarithm(self.field, base, prime, public.exponent, width)
 
     def receive(self, p: XZ[Element]) -> XZ[Element]:
-        """Return a point of the starting curve, moved to the curve of this frame."""
+        """Return a point of the starting curve, moved to the curve of this basis."""
         return dual2_point(p, xonly.point(self.field.element(0, 1))) if self.on_e0 else p
 
     def pairings(self, point: Affine[Element]) -> list[Element]:
@@ -151,10 +151,10 @@ class PrecomputedBasis:
     @functools.cached_property
     def order_three_tangents(self) -> Sequence[lines.AffineTangent[Element]]:
         """The tangents at the points of order 3 under Q, P, P + Q and P − Q."""
-        curve = Montgomery(self.a, self.a**0)
-        p, q = (curve.mul(self.torsion.order // 3, point) for point in self.basis)
-        under = (q, p, curve.add(p, q), curve.sub(p, q))
-        return [lines.tangent(Affine(*t), self.a) for t in under if t]
+        p, q = (affine.multiply(self.torsion.order // 3, point, self.a) for point in self.basis)
+        assert p and q
+        sums = (affine.chord_sum(p, other, self.a) for other in (q, affine.negated(q)))
+        return [lines.tangent(t, self.a) for t in (q, p, *sums)]
 
     def is_independent(self, point: Affine[Element], m: int, n: int) -> bool:
         """Return whether a point and [m]P + [n]Q generate the 3-power torsion."""
@@ -163,17 +163,15 @@ class PrecomputedBasis:
         return bool(value != 0 and final_exponentiation(self.field, 3, [value])[0] != 1)
 
 
-_FRAMES: dict[tuple[int, int, int], tuple[ParameterSet, PrecomputedBasis]] = {}
+_CACHE: dict[tuple[int, int, int], tuple[ParameterSet, PrecomputedBasis]] = {}
 
 
 def precomputed_basis(
     params: ParameterSet, prime: int, window: int | None = None
 ) -> PrecomputedBasis:
-    """Return the frame of a parameter set's torsion, which is computed once."""
+    """Return the precomputed basis of a parameter set's torsion, which is computed once."""
     key = id(params), int(prime), int(DEFAULT_WINDOW if window is None else window)
-    if key not in _FRAMES:
-        _FRAMES[key] = (
-            params,
-            PrecomputedBasis(params, *key[1:]),
-        )  # holding `params` keeps its id unique
-    return _FRAMES[key][1]
+    if key not in _CACHE:
+        # Holding `params` keeps its id unique.
+        _CACHE[key] = params, PrecomputedBasis(params, *key[1:])
+    return _CACHE[key][1]

@@ -1,9 +1,9 @@
 """Bases of the 3^e-torsion, from Elligator 2 candidates (Zanon et al., Section 4).
 
 A hint is three bytes: the counters of R and of S, and their twist bits. Counter c gives the
-abscissa x = −A / (1 + U·r²), or −x − A with the twist bit set. As in SIKE's format, r = c up to
+x-coordinate x = −A / (1 + U·r²), or −x − A with the twist bit set. As in SIKE's format, r = c up to
 `REPEATED` and c − 1 after it. At A = 0 Elligator gives only x = 0, so counter c names the c-th of
-the plain abscissae instead, without a twist bit.
+the plain x-coordinates instead, without a twist bit.
 """
 
 import functools
@@ -24,7 +24,7 @@ NO_BASIS = "the curve has no basis of its 3-power torsion over F_p²"
 
 
 class Candidate(NamedTuple):
-    """An abscissa of the curve, with what names it."""
+    """An x-coordinate of the curve, with what names it."""
 
     counter: int
     twist: int
@@ -41,8 +41,8 @@ def non_square_offset(field: Fp2) -> int:
 def candidate(field: Fp2, a: Element, counter: int) -> Candidate:
     """Return the candidate with a counter from 1 on."""
     if a == 0:
-        abscissae = itertools.islice(points.plain_abscissae(field, a), counter - 1, None)
-        return Candidate(counter, 0, next(abscissae, a))
+        xs = itertools.islice(points.plain_xs(field, a), counter - 1, None)
+        return Candidate(counter, 0, next(xs, a))
     r = counter - (counter > REPEATED)
     u = non_square_offset(field) + field.sage.gen()
     x = -a * field(1 / (1 + u * r**2))  # a table's entry, for which a counted run does not pay
@@ -74,11 +74,11 @@ def naive_basis(torsion: Torsion, a: Element) -> HintedBasis:
     )
     usable = ((c, low) for c, low in multiples if low.z != 0)
     r, under_r = next(usable)
-    s = next(c for c, low in usable if not points.same_abscissa(low, under_r))
+    s = next(c for c, low in usable if not points.same_x(low, under_r))
     return basis_of(field, a, r, s)
 
 
-def ternary_from_hint(field: Fp2, a: Element, hint: bytes) -> Triple:
+def basis_from_hint(field: Fp2, a: Element, hint: bytes) -> Triple:
     """Return the points that a hint names (shared Elligator, Section 4.1).
 
     The counters' order and the twist bits are checked; that the points are a basis is not.

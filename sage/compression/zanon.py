@@ -7,18 +7,19 @@ is a constant, the logarithms have a fixed base, and the new basis keeps its cof
 from collections.abc import Sequence
 
 from isoproof.compression import entangled, points, three_torsion
-from isoproof.compression.keys import Key
+from isoproof.compression.keys import CompressedKey
 from isoproof.compression.points import Torsion
 from isoproof.compression.precomputed_basis import Matrix, PrecomputedBasis
 from isoproof.curves import xonly
+from isoproof.curves.affine import Affine
 from isoproof.fields.fp2 import Element
-from isoproof.pairings.curve import Affine, Curve
+from isoproof.pairings.curve import Curve
 from isoproof.pairings.pairing import Method, tate_shared
 from isoproof.support.errors import InputError
 
 
 def new_basis(torsion: Torsion, a: Element) -> tuple[Affine[Element], Affine[Element], bytes]:
-    """Return R, S and their hint: the entangled basis, or the naive ternary one."""
+    """Return R, S and their hint: the entangled basis, or the naive one of order 3^e."""
     if torsion.prime == 2:
         return entangled.entangled_points(torsion.field, a)
     (first, second, difference), hint = three_torsion.naive_basis(torsion, a)
@@ -41,12 +42,12 @@ def four_pairings(
     ]
 
 
-def compress(frame: PrecomputedBasis, public_key: Sequence[Element]) -> Key:
-    """Return the compressed form of x(P′), x(Q′) and x(P′ − Q′), a basis of the frame's torsion."""
-    torsion, field = frame.torsion, frame.field
+def compress(fixed: PrecomputedBasis, public_key: Sequence[Element]) -> CompressedKey:
+    """Return the compressed form of x(P′), x(Q′) and x(P′ − Q′), a basis of that torsion."""
+    torsion, field = fixed.torsion, fixed.field
     xp, xq, difference = map(field, public_key)
     if xp * xq * difference == 0:
-        raise InputError("the key has the abscissa 0")
+        raise InputError("the key has the x-coordinate 0")
     e = xonly.curve_from_triple(xp, xq, difference)
     a = e.a / e.c
     points.require_two_torsion(field, a)
@@ -57,10 +58,10 @@ def compress(frame: PrecomputedBasis, public_key: Sequence[Element]) -> Key:
 
     r, s, hint = new_basis(torsion, a)
     # The table's base stands in for τ(P′, Q′): that changes the matrix by a common unit only.
-    pr, ps, qr, qs = map(frame.logarithm, four_pairings(torsion, a, (p, q), (r, s)))
+    pr, ps, qr, qs = map(fixed.logarithm, four_pairings(torsion, a, (p, q), (r, s)))
     matrix = Matrix(-qr, pr, -qs, ps).adjugate().scaled(1, torsion.order)
     if matrix.determinant % torsion.prime == 0:
         raise InputError("the key's points are not a basis of the torsion")
     if torsion.prime == 2 and matrix.c * matrix.d % 2 == 0:
         raise InputError("the key's second point does not lie above (0, 0)")
-    return Key(a, hint, matrix)
+    return CompressedKey(a, hint, matrix)

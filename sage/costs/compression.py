@@ -51,11 +51,11 @@ def _exponentiation(field: Fp2) -> Fraction:
 def products(cost: Cost, field: Fp2) -> Fraction:
     """Return a cost in F_p as a number of products.
 
-    As in the paper, a quadratic character is an exponentiation, and a root in F_p² is two of them
+    As in the paper, a Legendre symbol is an exponentiation, and a root in F_p² is two of them
     and an inversion.
     """
-    character = _exponentiation(field)
-    extra = {(Kind.FP, Unit.CHARACTER): character, (Kind.FP2, Unit.ROOT): 2 * character + 100}
+    legendre = _exponentiation(field)
+    extra = {(Kind.FP, Unit.CHARACTER): legendre, (Kind.FP2, Unit.ROOT): 2 * legendre + 100}
     return units.weigh(cost, {**_WEIGHTS, **extra})
 
 
@@ -70,9 +70,9 @@ def walked_curves(params: ParameterSet) -> Iterator[Element]:
         yield a
 
 
-def _hinted_ternary(torsion: Torsion, a: Element, hint: bytes, multiple: int) -> None:
-    """Rebuild a basis with its ordinates, and multiply both points, as Section 4.1 counts."""
-    triple = three_torsion.ternary_from_hint(torsion.field, a, hint)
+def _naive_from_hint(torsion: Torsion, a: Element, hint: bytes, multiple: int) -> None:
+    """Rebuild a basis with its y-coordinates, and multiply both points, as Section 4.1 counts."""
+    triple = three_torsion.basis_from_hint(torsion.field, a, hint)
     points.lift(torsion.field, a, triple[0].x)
     for point in triple[:2]:
         points.multiply(multiple, point, a)
@@ -80,7 +80,7 @@ def _hinted_ternary(torsion: Torsion, a: Element, hint: bytes, multiple: int) ->
 
 def _searches(two: Torsion, three: Torsion, a: Element) -> Iterator[str]:
     """Run each search on one curve, and yield its name when it is done."""
-    baselines.plain_binary_basis(two, a)
+    baselines.plain_two_power_basis(two, a)
     yield "plain"
     hint = entangled.entangled_points(two.field, a)[2]
     yield "entangled"
@@ -90,9 +90,9 @@ def _searches(two: Torsion, three: Torsion, a: Element) -> Iterator[str]:
     yield "3-descent"
     hint = zanon.new_basis(three, a)[2]
     yield "naive"
-    _hinted_ternary(three, a, hint, three.cofactor * three.order // 3)
+    _naive_from_hint(three, a, hint, three.cofactor * three.order // 3)
     yield "naive, from the hint, tested"
-    _hinted_ternary(three, a, hint, three.cofactor)
+    _naive_from_hint(three, a, hint, three.cofactor)
     yield "naive, from the hint"
 
 
@@ -110,7 +110,7 @@ def basis_costs(params: ParameterSet, runs: int) -> dict[str, list[Cost]]:
         for name in _searches(two, three, field(a)):
             costs.setdefault(name, []).append(units.expand(tally.cost - before, field.extension))
             before = tally.cost
-    # The printed Algorithm 4.1 lacks the one character by which a wrong class is noticed.
+    # The printed Algorithm 4.1 lacks the one Legendre symbol by which a wrong class is noticed.
     test = units.expand(Cost({(Kind.FP2, Unit.CHARACTER): 1}), field.extension)
     costs["entangled, from the hint, untested"] = [
         c - test for c in costs["entangled, from the hint"]

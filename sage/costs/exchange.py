@@ -34,7 +34,9 @@ def exchange_stages(prime: str) -> tuple[Stage, ...]:
     field, stream = params.field.counting(tally), Stream("exchange", params.p)
     stages: dict[tuple[int, str], Stage] = {}
 
-    def walk(own: Basis, key: int, a: Any, triple: Any, others: Any = ()) -> tuple[Any, list[Any]]:
+    def isogeny(
+        own: Basis, key: int, a: Any, triple: Any, others: Any = ()
+    ) -> tuple[Any, list[Any]]:
         p, q, diff = (xonly.point(field(x)) for x in triple)
         a24, start = field((a + 2) / 4), tally.cost
         generator = three_point_ladder(key, p, q, diff, a24)
@@ -48,8 +50,8 @@ def exchange_stages(prime: str) -> tuple[Stage, ...]:
         return _affine(params.field, e), [_affine(params.field, image) for image in images]
 
     sides = [(party, 1 + stream.below(party.basis.order - 1)) for party in (sidh.alice, sidh.bob)]
-    public = [walk(s.basis, key, params.A, s.basis.triple, s.other.triple) for s, key in sides]
-    shared = [walk(s.basis, key, *public[1 - i])[0] for i, (s, key) in enumerate(sides)]
+    public = [isogeny(s.basis, key, params.A, s.basis.triple, s.other.triple) for s, key in sides]
+    shared = [isogeny(s.basis, key, *public[1 - i])[0] for i, (s, key) in enumerate(sides)]
     if len({j_invariant(xonly.curve(a)) for a in shared}) != 1:
         raise IsoproofError("internal error: the counted exchange does not agree")
     return tuple(stages[key] for key in sorted(stages))

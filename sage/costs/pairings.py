@@ -9,12 +9,14 @@ from typing import Any
 from isoproof.algebra.counting import Cost, Tally, Unit
 from isoproof.algebra.ring import Kind, conj
 from isoproof.costs.units import expand, parse_weights, weigh
+from isoproof.curves.affine import Affine
 from isoproof.curves.xonly import Ratio
 from isoproof.fields.fp2 import Fp2
+from isoproof.fields.gaussian import GAUSSIAN
 from isoproof.oracles.group_law import Montgomery
 from isoproof.pairings import jacobian, miller, steps
-from isoproof.pairings.curve import Affine, Curve
-from isoproof.pairings.cyclotomic import GAUSSIAN, final_exponentiation
+from isoproof.pairings.curve import Curve
+from isoproof.pairings.cyclotomic import final_exponentiation
 from isoproof.pairings.pairing import Method, tate_entangled, tate_shared
 from isoproof.pairings.steps import Coordinates, Step
 from isoproof.params.generate import make_parameters
@@ -61,7 +63,7 @@ def step_cost(step: Step, coordinates: Coordinates, degree: int) -> Cost:
         _, found = steps.advance(step, _point(coordinates, value), p, value(9))
         if degree == 1:
             start = Ratio(field(2), field(1))
-            miller.absorb(start, step.power, steps.value(step, start.num, found, p, q), True)
+            miller.accumulate(start, step.power, steps.value(step, start.num, found, p, q), True)
         else:
             above, below = steps.twisted_value(
                 step, field(2), found, q, lambda z: field.element(*z)

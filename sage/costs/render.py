@@ -31,7 +31,7 @@ def as_text(tables: Sequence[Table]) -> str:
 
 def as_csv(tables: Sequence[Table]) -> str:
     """Return one grid. Several tables share it, and a first column names the table of each row."""
-    columns = ["table"] * (len(tables) > 1) + [name for t in tables for name in t.columns]
+    columns = (["table"] if len(tables) > 1 else []) + [name for t in tables for name in t.columns]
     text = io.StringIO()
     writer = csv.DictWriter(
         text, list(dict.fromkeys(columns)), extrasaction="ignore", lineterminator="\n"
@@ -82,7 +82,7 @@ FORMATS: dict[str, Callable[[Sequence[Table]], str]] = {
 
 
 def _remarks(table: Table) -> list[str]:
-    return [f"Source: {table.source}."] * bool(table.source) + list(table.notes)
+    return ([f"Source: {table.source}."] if table.source else []) + list(table.notes)
 
 
 def _numeric_columns(table: Table) -> list[bool]:

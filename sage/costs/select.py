@@ -61,7 +61,8 @@ def select(names: Sequence[str]) -> list[CostTable]:
         for name, count in items.items():
             yield Row({"name": name}, count(), figures.get(name))
 
-    return [CostTable("counts", "Operation counts", "", rows)] * bool(items) + [*chosen.values()]
+    counts = [CostTable("counts", "Operation counts", "", rows)] if items else []
+    return [*counts, *chosen.values()]
 
 
 def _counters(formulas: Iterable[Formula]) -> dict[str, Callable[[], Cost]]:

@@ -12,7 +12,7 @@ from isoproof.curves.xonly import XZ, CurveA24, CurveAC, CurvePM
 from isoproof.support.errors import InputError
 
 
-class Step(NamedTuple):
+class ChainStep(NamedTuple):
     """One step of a chain, with the very pairs that the formulas gave."""
 
     degree: int
@@ -21,7 +21,7 @@ class Step(NamedTuple):
     images: list[XZ[Any]]  # of the caller's points, on the codomain
 
 
-Observer: TypeAlias = Callable[[Step], None]
+Observer: TypeAlias = Callable[[ChainStep], None]
 
 
 class Walker(Protocol):
@@ -102,13 +102,17 @@ class Walker3:
 
 
 class WalkerOdd:
-    """Steps of any odd degree."""
+    """Steps of any odd `degree`, which may change from one to the next."""
 
     def __init__(self, e: CurveAC[Any], degree: int) -> None:
         self.e, self.degree = xonly.pm_from_ac(e), degree
 
     def multiply(self, p: XZ[Any], times: int) -> XZ[Any]:
-        return ladder(self.degree**times, p, self._a24())
+        return self.multiple(self.degree**times, p)
+
+    def multiple(self, k: int, p: XZ[Any]) -> XZ[Any]:
+        """Return x([k]P) on the current curve."""
+        return ladder(k, p, self._a24())
 
     def step(self, generator: XZ[Any], points: list[XZ[Any]]) -> list[XZ[Any]]:
         multiples = isogenies.odd_kernel(self.degree, generator, self._a24())
@@ -145,7 +149,7 @@ def walk(
         mapped = walker.step(leaf, held + images)
         images[:] = mapped[len(held) :]
         if observe:
-            observe(Step(walker.degree, leaf, walker.e, list(images)))
+            observe(ChainStep(walker.degree, leaf, walker.e, list(images)))
         return mapped[: len(held)]
 
     strategy.walk(generator, walker.multiply, step)
@@ -173,7 +177,7 @@ def isogeny_chain(
             first = even.double(generator, exponent - 1)
             generator, *points = even.half_step(first, [generator, *points])
             if observe:
-                observe(Step(2, first, even.e, points))
+                observe(ChainStep(2, first, even.e, points))
     else:
         walker = Walker3(e) if prime == 3 else WalkerOdd(e, prime)
     strategy = strategy or default_strategy(prime, exponent)

@@ -1,6 +1,6 @@
 """Isogenies of degree 2, 3, 4 and any odd degree between Montgomery curves.
 
-Below, t is the abscissa of a generator of the kernel.
+Below, t is the x-coordinate of a generator of the kernel.
 """
 
 import functools

@@ -1,18 +1,46 @@
-"""Scalar multiplication with abscissae alone."""
+"""Scalar multiplication with x-coordinates alone."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 from isoproof.algebra.ring import R, constant
-from isoproof.curves.xonly import XZ, CurveA24, x_dbl_add, x_dbl_add_affine, x_dbl_affine
+from isoproof.curves.xonly import (
+    XZ,
+    CurveA24,
+    point,
+    x_dbl_add,
+    x_dbl_add_affine,
+    x_dbl_add_unit,
+    x_dbl_affine,
+)
+
+T = TypeVar("T")
+
+
+def montgomery_ladder(
+    k: int, low: T, high: T, step: Callable[..., tuple[T, T]], *constants: Any
+) -> tuple[T, T]:
+    """Return the multiples k and k + 1 of an element, from its multiples 0 and 1, for k ≥ 0.
+
+    `step(u, v, *constants)` gives 2u and u + v.
+    """
+    for bit in bin(k)[2:]:
+        if bit == "1":
+            high, low = step(high, low, *constants)
+        else:
+            low, high = step(low, high, *constants)
+    return low, high
 
 
 def ladder_pair(k: int, p: XZ[R], e: CurveA24[R]) -> tuple[XZ[R], XZ[R]]:
-    """Return x([k]P) and x([k + 1]P) for k ≥ 0, by Montgomery's ladder. P is not O or (0, 0)."""
-    low, high = XZ(constant(1, p.x), constant(0, p.x)), p
-    for bit in bin(k)[2:]:
-        if bit == "1":
-            high, low = x_dbl_add(high, low, p, e)
-        else:
-            low, high = x_dbl_add(low, high, p, e)
-    return low, high
+    """Return x([k]P) and x([k + 1]P) for k ≥ 0. P is not O or (0, 0)."""
+    return montgomery_ladder(k, XZ(constant(1, p.x), constant(0, p.x)), p, x_dbl_add, p, e)
+
+
+def affine_ladder(k: int, x: R, a24: R) -> tuple[XZ[R], XZ[R]]:
+    """Return the same with fewer products, from x = x(P) ≠ 0 and a24 = (A + 2) / 4."""
+    infinity = XZ(constant(1, x), constant(0, x))
+    return montgomery_ladder(k, infinity, point(x), x_dbl_add_unit, x, a24)
 
 
 def ladder(k: int, p: XZ[R], e: CurveA24[R]) -> XZ[R]:

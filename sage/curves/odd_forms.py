@@ -1,7 +1,8 @@
 """Other ways to an odd isogeny and its codomain, after Costello and Hisil.
 
 All give the isogeny of `isogenies.odd_isogeny_point` and `odd_isogeny_curve`. A kernel is the
-abscissae xᵢ = x([i]K) for i = 1, …, d, where K has order exactly 2d + 1; nothing checks that order.
+x-coordinates xᵢ = x([i]K) for i = 1, …, d, where K has order exactly 2d + 1; nothing checks that
+order.
 """
 
 import itertools

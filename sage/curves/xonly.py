@@ -10,7 +10,7 @@ _FIXED_BASE = "Oliveira et al., How to (pre-)compute a ladder"
 
 
 class XZ(NamedTuple, Generic[R]):
-    """The abscissa x / z. The point at infinity has z = 0, and (0 : 0) is no point."""
+    """The x-coordinate x / z. The point at infinity has z = 0, and (0 : 0) is no point."""
 
     x: R
     z: R

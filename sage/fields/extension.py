@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal
 
+import gmpy2
+
 from isoproof.algebra.formula import Formula
 from isoproof.algebra.ring import Kind, Pair, R
 from isoproof.fields import interleaved, three_products
@@ -44,8 +46,7 @@ class Extension:
 
     def applies(self, p: int) -> bool:
         """Return whether the modulus is irreducible modulo an odd prime."""
-        # For p ≡ q mod 4|D| the symbols (D/p) and (D/q) agree, so this is quick at any size.
-        return _jacobi(self.discriminant, int(p) % (4 * abs(self.discriminant))) == -1
+        return bool(gmpy2.jacobi(self.discriminant, int(p)) == -1)
 
     def condition(self, residue: int = 0, step: int = 1) -> tuple[int, list[int]]:
         """Return the least m, and the residues of the primes modulo m for which this is a field.
@@ -112,18 +113,6 @@ class Extension:
         }
 
 
-def _jacobi(a: int, n: int) -> int:
-    """Return the Jacobi symbol (a/n) for odd n > 0."""
-    a, sign = a % n, 1
-    while a:
-        while a % 2 == 0:
-            a //= 2
-            sign *= -1 if n % 8 in (3, 5) else 1
-        sign *= -1 if a % 4 == n % 4 == 3 else 1
-        a, n = n % a, a
-    return sign if n == 1 else 0
-
-
 # The eleven fields of Nanjo et al.
 EXTENSIONS = (
     *(Extension(c0, 0) for c0 in (1, 2, -2, 3, -3, 4, 5, -5)),
@@ -135,11 +124,11 @@ EXTENSIONS = (
 
 def extension_named(name: str) -> Extension:
     """Return one of the eleven fields, or any OEF_x2±c, by its name."""
-    spelled = name.strip().replace("−", "-").replace("²", "2").replace("^", "").lower()
+    plain = name.strip().replace("−", "-").replace("²", "2").replace("^", "").lower()
     for extension in EXTENSIONS:
-        if extension.name.lower() == spelled:
+        if extension.name.lower() == plain:
             return extension
-    if match := re.fullmatch(r"oef_x2([+-][1-9][0-9]{0,3})", spelled):
+    if match := re.fullmatch(r"oef_x2([+-][1-9][0-9]{0,3})", plain):
         c0 = int(match[1])
         if c0 < 0 and math.isqrt(-c0) ** 2 == -c0:
             raise InputError(f"{name} is not a field for any prime: {-c0} is a square")

@@ -18,7 +18,7 @@ class Montgomery:
     b: Any
 
     def y_squared(self, x: Any) -> Any:
-        """Return y² at the abscissa x."""
+        """Return y² at the x-coordinate x."""
         return x * (x * (x + self.a) + 1) / self.b
 
     def contains(self, p: Point) -> bool:

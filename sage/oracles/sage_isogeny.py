@@ -28,17 +28,17 @@ class Quotient:
         assert isogeny.degree() == order
         return Quotient(isogeny.codomain(), [isogeny(point) for point in self.points])
 
-    def has_model(self, a: Any, abscissae: Sequence[Any]) -> bool:
-        """Return whether this is the Montgomery curve `a` with points at those abscissae.
+    def has_model(self, a: Any, xs: Sequence[Any]) -> bool:
+        """Return whether this is the Montgomery curve `a` with points at those x-coordinates.
 
         An isomorphism or twist is a map X = ux + r, which the first two points determine.
         """
         own = [point[0] for point in self.points]
-        u = (own[1] - own[0]) / (abscissae[1] - abscissae[0])
-        r = own[0] - u * abscissae[0]
+        u = (own[1] - own[0]) / (xs[1] - xs[0])
+        r = own[0] - u * xs[0]
         x = a.parent()["x"].gen()
         b2, b4, b6, _ = self.curve.b_invariants()
         moved = u * x + r
         cubic = 4 * moved**3 + b2 * moved**2 + 2 * b4 * moved + b6
         same_curve = bool(cubic == 4 * u**3 * (x**3 + a * x**2 + x))
-        return same_curve and own == [u * value + r for value in abscissae]
+        return same_curve and own == [u * value + r for value in xs]

@@ -8,8 +8,9 @@ gives the Tate pairing by Weil reciprocity.
 
 from isoproof.algebra.formula import formula
 from isoproof.algebra.ring import R, constant
+from isoproof.curves.affine import Affine
+from isoproof.curves.affine import affine_sum as affine_sum
 from isoproof.fields.fp2 import Element
-from isoproof.pairings.curve import Affine
 from isoproof.support.sources import CAI
 
 
@@ -17,13 +18,6 @@ from isoproof.support.sources import CAI
 def cubic_derivative(x: R, a: R) -> R:
     """Return 3x² + a: the slope of the tangent, times 2y."""
     return 3 * x**2 + a
-
-
-@formula(f"{CAI}, Section 2")
-def affine_sum(r: Affine[R], x_p: R, slope: R) -> Affine[R]:
-    """Return R + P, from the slope of the line through them."""
-    x = slope**2 - r.x - x_p
-    return Affine(x, slope * (r.x - x) - r.y)
 
 
 @formula(f"{CAI}, Section 2")

@@ -1,4 +1,4 @@
-"""Miller functions from abscissae alone, by cubical arithmetic on the Kummer line.
+"""Miller functions from x-coordinates alone, by cubical arithmetic on the Kummer line.
 
 Montgomery's formulas, read without projective rescaling, compute on pairs (X, Z) that lie above
 points, with O above (1, 0). Their Z coordinates carry the Miller functions:
@@ -7,7 +7,7 @@ points, with O above (1, 0). Their Z coordinates carry the Miller functions:
 
 with X([m]P) in place of Z([m]P) if [m]P = O. One more vertical gives f_{2m,P}(Q).
 
-The normalisation is exact. A difference of abscissa x is always the pair (1/4, 1/4x), which absorbs
+The normalisation is exact. A difference at x is always the pair (1/4, 1/4x), which absorbs
 the factor 4 of the differential addition. The start makes κ symmetric in P and Q, so that the Weil
 pairing does not see it, and equal to x_P·x_Q·x_{P±Q} times a square. That product is B times a
 square, and on By² = x³ + Ax² + x the normalised function is B^m times the one above. So what is
@@ -22,8 +22,8 @@ from isoproof.algebra.ring import R, constant, half
 from isoproof.curves.isogenies import criss_cross, sum_diff
 from isoproof.curves.xonly import XZ, Ratio, point, x_add, x_dbl_add_unit, x_dbl_affine
 from isoproof.fields.fp2 import Element
+from isoproof.fields.integers import strip
 from isoproof.pairings.cyclotomic import inverses
-from isoproof.pairings.steps import strip
 
 ROBERT = "Robert, Fast pairings via biextensions and cubical arithmetic"
 

@@ -1,12 +1,12 @@
 """The curve that a pairing is asked for, and its short Weierstrass model."""
 
-import operator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Generic, NamedTuple, SupportsIndex, TypeAlias
+from typing import Generic, NamedTuple, TypeAlias
 
 from isoproof.algebra.formula import formula
 from isoproof.algebra.ring import R
+from isoproof.curves.affine import Affine as Affine
 from isoproof.curves.xonly import XZ
 from isoproof.fields.fp2 import Element, Fp2
 from isoproof.support.errors import InputError
@@ -14,13 +14,6 @@ from isoproof.support.sources import CAI, MONTGOMERY
 
 # (x, y), or None for the point at infinity.
 Point: TypeAlias = tuple[Element, Element] | None
-
-
-class Affine(NamedTuple, Generic[R]):
-    """A point other than O."""
-
-    x: R
-    y: R
 
 
 class CurveAB(NamedTuple, Generic[R]):
@@ -64,14 +57,6 @@ def coordinates(p: object) -> tuple[Element, Element]:
     if not isinstance(p, tuple | list) or len(p) != 2:
         raise InputError("a point is a pair (x, y), or None for O")
     return p[0], p[1]
-
-
-def whole(value: SupportsIndex, name: str) -> int:
-    """Return a Python or Sage integer as an `int`."""
-    try:
-        return operator.index(value)
-    except TypeError:
-        raise InputError(f"{name} must be an integer") from None
 
 
 @dataclass(frozen=True)

@@ -8,15 +8,15 @@ from typing import TypeVar
 
 from isoproof.algebra.formula import formula
 from isoproof.algebra.ring import Base, Kind, Pair, R, conj, constant
-from isoproof.fields.extension import Extension
+from isoproof.curves.ladders import montgomery_ladder
+from isoproof.curves.xonly import Ratio
 from isoproof.fields.fp2 import Element, Fp2
-from isoproof.pairings.steps import naf, strip
+from isoproof.fields.gaussian import GAUSSIAN
+from isoproof.fields.integers import naf, strip
 from isoproof.support.errors import InputError
 from isoproof.support.sources import CAI, ZANON
 
 T = TypeVar("T")
-
-GAUSSIAN = Extension(1, 0)
 
 
 @formula(f"{ZANON}, Section 6", Kind.FP)
@@ -40,6 +40,13 @@ def cyclotomic_cube_by_trace(z: R, trace: Base) -> R:
 
 
 @formula(f"{CAI}, Section 4.1", Kind.FP)
+def cyclotomic_trace(f: Pair[R]) -> Ratio[R]:
+    """Return the trace of f^(p−1), for f in F_p(i)."""
+    real, imaginary = f.c0**2, f.c1**2
+    return Ratio(2 * (real - imaginary), real + imaginary)
+
+
+@formula(f"{CAI}, Section 4.1", Kind.FP)
 def lucas_step(u: R, v: R, trace: R) -> tuple[R, R]:
     """Return the traces of z^(2j) and z^(j+k) from those of z^j, z^k and z^(j−k) = z^(±1)."""
     return u**2 - 2, u * v - trace
@@ -49,13 +56,7 @@ def lucas(trace: R, k: int) -> R:
     """Return the trace of z^k, from the trace of z, which has norm 1."""
     if abs(k) == 1:
         return trace
-    low, high = constant(2, trace), trace
-    for bit in bin(abs(k))[2:]:
-        if bit == "1":
-            high, low = lucas_step(high, low, trace)
-        else:
-            low, high = lucas_step(low, high, trace)
-    return low
+    return montgomery_ladder(abs(k), constant(2, trace), trace, lucas_step, trace)[0]
 
 
 def inverses(values: Sequence[R]) -> list[R]:

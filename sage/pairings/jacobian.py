@@ -8,7 +8,7 @@ from typing import Generic, NamedTuple
 
 from isoproof.algebra.formula import formula
 from isoproof.algebra.ring import R, half
-from isoproof.pairings.curve import Affine
+from isoproof.curves.affine import Affine
 from isoproof.support.sources import CAI
 
 
@@ -57,7 +57,7 @@ class TangentChord(NamedTuple, Generic[R]):
 
 
 class Chord(NamedTuple, Generic[R]):
-    """The line of slope `slope` / z through `addend`, and the sum's abscissa x / zz."""
+    """The line of slope `slope` / z through `addend`, and the sum's x-coordinate x / zz."""
 
     slope: R
     addend: Affine[R]

@@ -10,8 +10,8 @@ in the basis (1, i), up to factors in F_p. Verticals are such factors, and are l
 
 from isoproof.algebra.formula import formula
 from isoproof.algebra.ring import Kind, Pair, R
+from isoproof.curves.affine import Affine
 from isoproof.curves.xonly import Ratio
-from isoproof.pairings.curve import Affine
 from isoproof.pairings.jacobian import Chord, Tangent, TangentChord, Tripling, TwoTangents
 from isoproof.support.sources import CAI
 

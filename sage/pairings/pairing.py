@@ -9,12 +9,15 @@ from enum import StrEnum
 from typing import NoReturn
 
 from isoproof.algebra.ring import half
+from isoproof.curves.affine import Affine
 from isoproof.curves.xonly import Ratio
 from isoproof.fields.fp2 import Element
+from isoproof.fields.gaussian import GAUSSIAN
+from isoproof.fields.integers import as_int, exponent_of
 from isoproof.pairings import complete, cubical, miller, zanon
-from isoproof.pairings.curve import Affine, Curve, Point, whole, x_difference
-from isoproof.pairings.cyclotomic import GAUSSIAN, final_exponentiation
-from isoproof.pairings.steps import Coordinates, exponent_of
+from isoproof.pairings.curve import Curve, Point, x_difference
+from isoproof.pairings.cyclotomic import final_exponentiation
+from isoproof.pairings.steps import Coordinates
 from isoproof.support.errors import InputError
 
 
@@ -40,7 +43,7 @@ def tate(curve: Curve, n: int, p: Point, q: Point, method: Method = Method.CUBIC
 def tate_shared(
     curve: Curve, n: int, p: Point, qs: Sequence[Point], method: Method = Method.CUBICAL
 ) -> list[Element]:
-    """Return the Tate pairings of P with several points, with one walk through P's multiples."""
+    """Return the Tate pairings of P with several points, from one loop over P's multiples."""
     n, method = _tate_order(curve, n), Method(method)
     first, seconds = curve.checked(p), [curve.checked(q) for q in qs]
     finite = [q for q in seconds if q is not None]
@@ -59,10 +62,10 @@ def tate_entangled(curve: Curve, e: int, p: Point, q: Point, r: int) -> list[Ele
     The field is F_p(i), t = (1 + i)r and x = −A / (1 + t²): Zanon et al.'s entangled basis. Two of
     the products of each step then follow from others.
     """
-    field, r = curve.field, whole(r, "r")
+    field, r = curve.field, as_int(r, "r")
     if field.extension != GAUSSIAN:
         raise InputError("the shortcut for entangled bases needs the field OEF_x2+1")
-    n, t = _tate_order(curve, 2 ** whole(e, "e")), field.element(r, r)
+    n, t = _tate_order(curve, 2 ** as_int(e, "e")), field.element(r, r)
     first, second = curve.checked(p), curve.checked(q)
     if second is None or second.x * (1 + t**2) + curve.coefficients.a:
         raise InputError("the basis is not entangled: x(1 + t²) ≠ −A")
@@ -72,7 +75,7 @@ def tate_entangled(curve: Curve, e: int, p: Point, q: Point, r: int) -> list[Ele
     images = [curve.weierstrass(point) for point in basis]
     products = zanon.entangled(field, 3 * curve.coefficients.b * second.x, images[0].y, r)
     conjugate = (field.p + 1) % n == 0
-    values = zanon.binary_loop(
+    values = zanon.doubling_loop(
         e, curve.weierstrass(first), images, curve.weierstrass_a, conjugate, products
     )
     return _reduce(curve, n, first, basis, values, Method.ZANON)
@@ -80,7 +83,7 @@ def tate_entangled(curve: Curve, e: int, p: Point, q: Point, r: int) -> list[Ele
 
 def weil(curve: Curve, n: int, p: Point, q: Point, method: Method = Method.CUBICAL) -> Element:
     """Return (−1)^n·f_{n,P}(Q) / f_{n,Q}(P), for [n]P = [n]Q = O and n prime to p."""
-    n, method = whole(n, "the order"), Method(method)
+    n, method = as_int(n, "the order"), Method(method)
     if n < 1 or n % curve.field.p == 0:
         raise InputError("the order of a Weil pairing must be positive, and prime to p")
     first, second = curve.checked(p), curve.checked(q)
@@ -101,7 +104,7 @@ def weil(curve: Curve, n: int, p: Point, q: Point, method: Method = Method.CUBIC
 
 
 def _tate_order(curve: Curve, n: int) -> int:
-    if (n := whole(n, "the order")) >= 1 and (curve.field.p**2 - 1) % n == 0:
+    if (n := as_int(n, "the order")) >= 1 and (curve.field.p**2 - 1) % n == 0:
         return n
     raise InputError("the order of a Tate pairing must be a positive divisor of p² − 1")
 
@@ -127,12 +130,12 @@ def _fast_values(
         return cubical.miller_values(n, p.x, seconds, half(half(curve.coefficients.a + 2)))
     a, p, qs = curve.weierstrass_a, curve.weierstrass(p), [curve.weierstrass(q) for q in qs]
     if method is Method.ZANON and (e := exponent_of(2, n)):
-        return zanon.binary_loop(e, p, qs, a, conjugate)
+        return zanon.doubling_loop(e, p, qs, a, conjugate)
     if method is Method.ZANON and (e := exponent_of(3, n)):
-        return zanon.ternary_loop(curve.field, e, p, qs, a, conjugate)
+        return zanon.tripling_loop(curve.field, e, p, qs, a, conjugate)
     coordinates = Coordinates.JACOBIAN if method is Method.JACOBIAN else Coordinates.MODIFIED
-    walked = miller.walk(n, p, a, coordinates)
-    return [miller.evaluate(walked, q, conjugate) for q in qs] if walked.closes else None
+    loop = miller.miller_lines(n, p, a, coordinates)
+    return [miller.evaluate(loop, q, conjugate) for q in qs] if loop.reaches_infinity else None
 
 
 def _reduce(

@@ -6,9 +6,11 @@ from enum import Enum
 from typing import Any, TypeAlias
 
 from isoproof.algebra.ring import Pair, R
+from isoproof.curves.affine import Affine
 from isoproof.curves.xonly import Ratio
+from isoproof.fields.integers import naf
+from isoproof.fields.integers import strip as strip
 from isoproof.pairings import jacobian, lines
-from isoproof.pairings.curve import Affine
 from isoproof.pairings.jacobian import Jacobian, Modified
 
 Projective: TypeAlias = Jacobian[R] | Modified[R]
@@ -116,16 +118,6 @@ def twisted_value(
     return (f**2 * above) ** 2 if step is Step.QDL else f**step.power * above, below
 
 
-def naf(n: int) -> list[int]:
-    """Return the non-adjacent form of n > 0, from its leading digit.
-
-    >>> naf(7)
-    [1, 0, 0, -1]
-    """
-    high, low = bin(3 * n)[2:-1], bin(n)[2:-1]
-    return [int(a) - int(b) for a, b in zip(high, low.zfill(len(high)), strict=True)]
-
-
 @functools.lru_cache(maxsize=256)
 def schedule(n: int) -> tuple[Step, ...]:
     """Return the steps from P to [n]P, for n > 0: those of Cai, Lin and Zhao's Algorithm 4."""
@@ -136,22 +128,3 @@ def schedule(n: int) -> tuple[Step, ...]:
         else:
             steps.append(STEP_OF_DIGIT[digit])
     return tuple(steps)
-
-
-def last_digit(n: int) -> int:
-    """Return the last digit, ±1, of the non-adjacent form of an odd n."""
-    return 2 - n % 4
-
-
-def exponent_of(prime: int, n: int) -> int:
-    """Return e if n = prime^e, and 0 otherwise."""
-    rest, exponent = strip(prime, n)
-    return exponent if rest == 1 else 0
-
-
-def strip(prime: int, n: int) -> tuple[int, int]:
-    """Return (m, e) with n = m·prime^e and m not divisible by the prime, for n > 0."""
-    exponent = 0
-    while n % prime == 0:
-        n, exponent = n // prime, exponent + 1
-    return n, exponent

@@ -10,12 +10,13 @@ from typing import Generic, NamedTuple
 
 from isoproof.algebra.formula import formula
 from isoproof.algebra.ring import Kind, Pair, R, constant
+from isoproof.curves.affine import Affine
 from isoproof.curves.xonly import Ratio
 from isoproof.fields.fp2 import Element, Fp2
-from isoproof.pairings.curve import Affine
-from isoproof.pairings.cyclotomic import GAUSSIAN
+from isoproof.fields.gaussian import GAUSSIAN
+from isoproof.fields.gaussian import gaussian_cube as gaussian_cube
 from isoproof.pairings.jacobian import double_xy
-from isoproof.pairings.miller import absorb
+from isoproof.pairings.miller import accumulate
 from isoproof.support.sources import ZANON
 
 
@@ -108,14 +109,6 @@ def zanon_last_tpl_value(cube: R, h: R, line: ZanonLine[R], y: R, q: Affine[R]) 
     return Ratio(cube * (line.l * q.y - line.m * h - line.w), 2 * y)
 
 
-@formula(f"{ZANON}, Section 5.2", Kind.FP)
-def gaussian_cube(f: Pair[R]) -> Pair[R]:
-    """Return f³ in F_p(i)."""
-    real, imaginary = f.c0**2, f.c1**2
-    difference = real - imaginary
-    return Pair(f.c0 * (difference - 2 * imaginary), f.c1 * (difference + 2 * real))
-
-
 @formula(f"{ZANON}, Section 5.1.1", Kind.FP)
 def entangled_products(
     tc: Pair[R], ly: Pair[R], r: R, two_rr: R
@@ -147,7 +140,7 @@ def entangled(gaussian: Fp2, c: Element, y: Element, r: int) -> Products:
     return products
 
 
-def binary_loop(
+def doubling_loop(
     e: int,
     p: Affine[Element],
     qs: Sequence[Affine[Element]],
@@ -167,7 +160,7 @@ def binary_loop(
             values = [
                 zanon_dbl_value(f.num, h, line, q) for f, h, q in zip(fs, hs, qs, strict=True)
             ]
-        fs = [absorb(f, 2, new, conjugate) for f, new in zip(fs, values, strict=True)]
+        fs = [accumulate(f, 2, new, conjugate) for f, new in zip(fs, values, strict=True)]
         hs = [new.den for new in values]
     if v.y or not v.z:
         return None
@@ -179,7 +172,7 @@ def cube(field: Fp2, f: Element) -> Element:
     return field.element(*gaussian_cube(field.pair(f))) if field.extension == GAUSSIAN else f**3
 
 
-def ternary_loop(
+def tripling_loop(
     field: Fp2,
     e: int,
     p: Affine[Element],
@@ -194,11 +187,13 @@ def ternary_loop(
         v, lines = zanon_tpl(v)
         for j, q in enumerate(qs):
             new, hs[j] = zanon_tpl_value(cube(field, fs[j].num), hs[j], lines, q)
-            fs[j] = absorb(fs[j], 3, new, conjugate)
+            fs[j] = accumulate(fs[j], 3, new, conjugate)
     end, lines = zanon_tpl(v)
     if end.z or not v.z:
         return None
     return [
-        absorb(f, 3, zanon_last_tpl_value(cube(field, f.num), h, lines.tangent, v.y, q), conjugate)
+        accumulate(
+            f, 3, zanon_last_tpl_value(cube(field, f.num), h, lines.tangent, v.y, q), conjugate
+        )
         for f, h, q in zip(fs, hs, qs, strict=True)
     ]

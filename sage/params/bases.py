@@ -4,9 +4,9 @@ import math
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
-from isoproof.algebra import cas
 from isoproof.fields.fp2 import Element, Fp2
 from isoproof.oracles.group_law import Montgomery, Point
+from isoproof.oracles.pari_curve import SupersingularCurve
 from isoproof.params.primality import is_probable_prime
 from isoproof.params.smooth import each_cofactor, factor_smooth
 from isoproof.support.errors import InputError
@@ -16,37 +16,19 @@ Affine = tuple[Element, Element]
 Pairs = dict[int, tuple[Affine, Affine]]  # P and Q, by prime
 
 
-class Group:
+class Group(SupersingularCurve):
     """The points of By² = x³ + Ax² + x over F_p², which should form (Z / (p + sign))²."""
 
     def __init__(self, field: Fp2, a: Element, b: Element, sign: int) -> None:
-        self.field, self.curve, self.sign = field, Montgomery(a, b), sign
-        self.exponent = field.p + sign
-        self._pari = cas.pari.ellinit([0, a * b, 0, b**2, 0], field.sage.gen())
-
-    def lift(self, x: Element) -> Point:
-        """Return the point at x whose y has an even first non-zero coordinate, or None."""
-        y = self.field.sqrt(self.curve.y_squared(x))
-        return None if y is None else (x, y)
+        super().__init__(Montgomery(a, b), field.p + sign)
+        self.field, self.sign = field, sign
 
     def seeded_points(self) -> Iterator[Affine]:
-        """Yield points without end, at abscissae derived from SHAKE256."""
+        """Yield points without end, at x-coordinates derived from SHAKE256."""
         stream = Stream("isoproof basis")
         while True:
             if point := self.lift(self.field.random(stream)):
                 yield point
-
-    def mul(self, point: Point, k: int) -> Point:
-        """Return [k]point. PARI computes it, several times as fast as the textbook law."""
-        image = self._pari.ellmul(self._to_pari(point), k)
-        if len(image) == 1:
-            return None
-        b = self.curve.b
-        return self.field(image[0]) / b, self.field(image[1]) / b**2
-
-    def pairing(self, p: Point, q: Point, order: int) -> Element:
-        """Return the Weil pairing of two points whose orders divide `order`."""
-        return self.field(self._pari.ellweilpairing(self._to_pari(p), self._to_pari(q), order))
 
     def basis_fault(self, p: Affine, q: Affine, prime: int, exponent: int) -> str | None:
         """Return the first reason why (P, Q) is no basis of the prime^exponent-torsion, or None."""
@@ -54,10 +36,10 @@ class Group:
         for name, point in (("P", p), ("Q", q)):
             if not self.curve.contains(point):
                 return f"{name} is not on the curve"
-            low = self.mul(point, order // prime)
-            if low is None or self.mul(low, prime) is not None:
+            low = self.mul(order // prime, point)
+            if low is None or self.mul(prime, low) is not None:
                 return f"{name} does not have order {prime}^{exponent}"
-        if self.pairing(p, q, order) ** (order // prime) == 1:
+        if self.weil(order, p, q) ** (order // prime) == 1:
             return (
                 f"P and Q are dependent: their Weil pairing does not have order {prime}^{exponent}"
             )
@@ -67,16 +49,12 @@ class Group:
 
     def is_above_origin(self, point: Point, exponent: int) -> bool:
         """Return whether [2^(exponent − 1)]point is (0, 0)."""
-        return self.mul(point, 2 ** (exponent - 1)) == (0, 0)
+        return self.mul(2 ** (exponent - 1), point) == (0, 0)
 
     def suits(self, rule: str) -> bool:
         """Return whether this is the field and curve on which a scheme defines its rule."""
         is_gaussian = self.field.extension.name == "OEF_x2+1"
         return is_gaussian and (self.curve.a, self.curve.b) == (SCHEME_CURVES[rule], 1)
-
-    def _to_pari(self, point: Point) -> Any:
-        b = self.curve.b
-        return [0] if point is None else [b * point[0], b**2 * point[1]]
 
 
 class _Collector:
@@ -89,8 +67,8 @@ class _Collector:
 
     def offer(self, point: Point) -> bool:
         """Consider a point of the torsion; return whether the basis is complete."""
-        low = self.group.mul(point, self.prime ** (self.exponent - 1))
-        if low and (not self._low or self.group.pairing(self._low, low, self.prime) != 1):
+        low = self.group.mul(self.prime ** (self.exponent - 1), point)
+        if low and (not self._low or self.group.weil(self.prime, self._low, low) != 1):
             self.points.append(point)
             self._low = low
         return len(self.points) == 2
@@ -112,10 +90,9 @@ def seeded_bases(group: Group, powers: Mapping[int, int]) -> Pairs:
     points = group.seeded_points()
     while waiting:
         orders = [prime ** powers[prime] for prime in waiting]
-        smooth = group.mul(next(points), group.exponent // math.prod(orders))
-        for prime, part in zip(
-            list(waiting), each_cofactor(smooth, orders, group.mul), strict=True
-        ):
+        smooth = group.mul(group.exponent // math.prod(orders), next(points))
+        parts = each_cofactor(smooth, orders, lambda point, k: group.mul(k, point))
+        for prime, part in zip(list(waiting), parts, strict=True):
             if waiting[prime].offer(part):
                 found[prime] = waiting.pop(prime).basis()
     return found
@@ -131,21 +108,21 @@ def sike_bases(group: Group) -> Pairs:
 
     def first(xs: Iterable[Element], cofactor: int, wanted: Callable[[Point], bool]) -> Affine:
         for point in filter(None, map(group.lift, xs)):
-            if (multiple := group.mul(point, cofactor)) and wanted(multiple):
+            if (multiple := group.mul(cofactor, point)) and wanted(multiple):
                 return multiple
         raise InputError("the basis rule sike finds no basis for this prime")
 
     def two_side(above_origin: bool) -> Affine:
         def wanted(point: Point) -> bool:
-            low = group.mul(point, two // 2)
+            low = group.mul(two // 2, point)
             return low is not None and (low == (0, 0)) == above_origin
 
         return first((field.element(c, 1) for c in _counters(group)), group.exponent // two, wanted)
 
     def three_side(rational: bool) -> Affine:
         def wanted(point: Point) -> bool:
-            low = group.mul(point, three // 3)
-            return low is not None and group.mul(low, 3) is None
+            low = group.mul(three // 3, point)
+            return low is not None and group.mul(3, low) is None
 
         cs = (c for c in _counters(group) if field.base.is_square(c**3 + 6 * c**2 + c) == rational)
         return first(map(field, cs), group.exponent // (2 * three), wanted)
@@ -166,11 +143,11 @@ def sqisign2_bases(group: Group) -> Pairs:
             continue
         point = point[0], min(point[1], -point[1], key=field.coordinates)
         odd_order = group.exponent >> factored.powers[2]
-        odd_part = group.mul(point, 2 ** factored.powers[2])
+        odd_part = group.mul(2 ** factored.powers[2], point)
         for prime in {*factored.powers, factored.rough} - {1, 2}:
-            while odd_order % prime == 0 and group.mul(odd_part, odd_order // prime) is None:
+            while odd_order % prime == 0 and group.mul(odd_order // prime, odd_part) is None:
                 odd_order //= prime
-        if collector.offer(group.mul(point, odd_order)):
+        if collector.offer(group.mul(odd_order, point)):
             return {2: collector.basis()}
     raise InputError("the basis rule sqisign2 finds no basis for this prime")
 

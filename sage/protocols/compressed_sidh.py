@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from isoproof.compression import keys, naehrig_renes, zanon
 from isoproof.compression.duals import DualChain
-from isoproof.compression.keys import Key
+from isoproof.compression.keys import CompressedKey
 from isoproof.compression.points import Torsion, a24_of
 from isoproof.compression.precomputed_basis import (
     PrecomputedBasis,
@@ -25,7 +25,7 @@ from isoproof.protocols.sidh import j_invariant
 from isoproof.support.errors import InputError
 
 
-def shared_invariant(torsion: Torsion, key: Key, kernel: XZ[Element]) -> Element:
+def shared_invariant(torsion: Torsion, key: CompressedKey, kernel: XZ[Element]) -> Element:
     """Return the j-invariant of the key's curve modulo a kernel; refuse one of the wrong order."""
     if not keys.has_full_order(torsion, key.a, kernel):
         raise InputError("the key does not give a kernel of the right order")
@@ -41,26 +41,26 @@ class CompressedParty:
         self.torsion = Torsion(params.field, params.sign, basis.prime, basis.exponent)
 
     @property
-    def frame(self) -> PrecomputedBasis:
+    def fixed(self) -> PrecomputedBasis:
         """The tables with which this party compresses."""
         return precomputed_basis(self.params, 5 - self.basis.prime, self.window)
 
     def public_key(self, secret: int) -> bytes:
         """Return a secret's compressed key, by Naehrig and Renes's dual isogenies."""
-        frame, start = self.frame, self.params.A
+        fixed, start = self.fixed, self.params.A
         p, q, difference = map(xonly.point, self.basis.triple)
         kernel = three_point_ladder(self._secret(secret), p, q, difference, a24_of(start))
         chain = DualChain(xonly.curve(start), kernel, self.basis.prime, self.basis.exponent)
-        key = naehrig_renes.compress(frame, chain)
+        key = naehrig_renes.compress(fixed, chain)
         return keys.encode(
-            frame.torsion, key._replace(matrix=frame.public_matrix.times(key.matrix))
+            fixed.torsion, key._replace(matrix=fixed.public_matrix.times(key.matrix))
         )
 
     def compress(self, public_key: Sequence[Element]) -> bytes:
         """Return the same bytes from this party's plain key, by the method of Zanon et al."""
         if len(public_key) != 3:
-            raise InputError("a plain public key is three abscissae")
-        return keys.encode(self.frame.torsion, zanon.compress(self.frame, public_key))
+            raise InputError("a plain public key is three x-coordinates")
+        return keys.encode(self.fixed.torsion, zanon.compress(self.fixed, public_key))
 
     def shared(self, secret: int, public_key: bytes) -> Element:
         """Return the j-invariant shared with the owner of a compressed key, or refuse that key."""

@@ -1,21 +1,20 @@
 """Compressed SIKE, byte for byte. SIKE is broken.
 
 The static key is an isogeny of degree 2^e2 with an even secret, and the ephemeral one has degree
-3^e3 and a secret that 3 divides. The public bases are the frames' nearly rational ones.
+3^e3 and a secret that 3 divides. The public bases are the nearly rational ones of `rational_bases`.
 """
 
 from isoproof.compression import keys, naehrig_renes, points
 from isoproof.compression.duals import DualChain
-from isoproof.compression.keys import Key
+from isoproof.compression.keys import CompressedKey
 from isoproof.compression.precomputed_basis import Matrix, precomputed_basis
-from isoproof.curves import isogenies, xonly
+from isoproof.curves import affine, isogenies, xonly
+from isoproof.curves.affine import Affine
 from isoproof.curves.chain import isogeny_chain
 from isoproof.curves.ladders import ladder, three_point_ladder
 from isoproof.curves.strategy import Strategy, optimal_strategy
 from isoproof.curves.xonly import XZ
 from isoproof.fields.fp2 import Element
-from isoproof.oracles.group_law import Montgomery
-from isoproof.pairings.curve import Affine
 from isoproof.params.parameter_set import ParameterSet
 from isoproof.protocols.compressed_sidh import shared_invariant
 from isoproof.protocols.sike import Sike, require_length, scalar, shake
@@ -23,29 +22,9 @@ from isoproof.support.errors import InputError
 
 # One sign in a ciphertext depends on the strategy of the 3-chain in Microsoft's PQCrypto-SIDH. It
 # is the optimal one for the weights 7 and 6, but for p434, whose splits are given here by height.
-_P434_SPLIT = {
-    2: 1,
-    3: 1,
-    4: 2,
-    5: 2,
-    6: 3,
-    7: 3,
-    8: 4,
-    9: 4,
-    10: 4,
-    12: 5,
-    16: 8,
-    17: 8,
-    18: 8,
-    21: 9,
-    32: 16,
-    33: 16,
-    34: 16,
-    38: 17,
-    66: 32,
-    71: 33,
-    137: 66,
-}
+_P434_HEIGHTS = (2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 16, 17, 18, 21, 32, 33, 34, 38, 66, 71, 137)
+_P434_SPLITS = (1, 1, 2, 2, 3, 3, 4, 4, 4, 5, 8, 8, 8, 9, 16, 16, 16, 17, 32, 33, 66)
+_P434_STRATEGY = Strategy(137, dict(zip(_P434_HEIGHTS, _P434_SPLITS, strict=True)))
 # How many bits an ephemeral secret has before it is tripled, by the exponent of 3; likewise.
 _EPHEMERAL_BITS = {137: 215, 159: 250, 192: 299, 239: 376}
 
@@ -64,7 +43,7 @@ class CompressedSike:
         self.two, self.three = self.even.torsion, self.odd.torsion
 
         e3, element = self.three.exponent, 2 * self.field.base.byte_length
-        self.strategy = Strategy(e3, _P434_SPLIT) if e3 == 137 else optimal_strategy(e3, 7, 6)
+        self.strategy = _P434_STRATEGY if e3 == 137 else optimal_strategy(e3, 7, 6)
         self.ephemeral_bits, self.ephemeral_bytes = _EPHEMERAL_BITS[e3], plain.secret_bytes
         self.secret_bytes = self.two.scalar_bytes
         self.public_key_bytes = keys.key_bytes(self.three)
@@ -73,9 +52,9 @@ class CompressedSike:
         )
         self.ciphertext_bytes = 4 * self.secret_bytes + element + 2 + self.message_bytes
 
-        self.static_basis = _abscissae(self.start, *self.even.basis)
+        self.static_basis = _triple(self.start, *self.even.basis)
         _, theta = isogenies.isogeny2_curve(xonly.point(self.field.element(0, 1)))
-        on_e0 = map(xonly.point, _abscissae(self.odd.a, *self.odd.basis))
+        on_e0 = map(xonly.point, _triple(self.odd.a, *self.odd.basis))
         images = [isogenies.isogeny2_point(p, theta) for p in on_e0]
         self.ephemeral_basis = tuple(p.x / p.z for p in images)
         low = points.multiply(self.three.order // 3, images[1], self.start)
@@ -119,7 +98,7 @@ class CompressedSike:
         size, end = self.secret_bytes, self.secret_bytes + self.public_key_bytes
         c0, c1 = ciphertext[: -self.message_bytes], ciphertext[-self.message_bytes :]
         matrix = Matrix(*keys.decode_scalars(self.two, c0[: 4 * size]))
-        key = Key(self.field.decode(c0[4 * size : -2]), c0[-2:], matrix)
+        key = CompressedKey(self.field.decode(c0[4 * size : -2]), c0[-2:], matrix)
         kernel, tau = keys.kernel(self.two, key, self._static_secret(secret_key[:size]))
         message = self._masked(c1, shared_invariant(self.two, key, kernel))
         k = self._ephemeral_secret(message, secret_key[size:end])
@@ -131,7 +110,7 @@ class CompressedSike:
             xonly.curve(self.start), generator, 3, self.three.exponent, [static]
         )
         image = ladder(tau, image, xonly.a24_from_ac(xonly.curve(key.a)))
-        return message if image.z != 0 and points.same_abscissa(image, kernel) else None
+        return message if image.z != 0 and points.same_x(image, kernel) else None
 
     def _ephemeral_key(self, k: int) -> bytes:
         """Return the first part of a ciphertext: four scalars, A and the hint."""
@@ -163,7 +142,5 @@ class CompressedSike:
         return shake(data, self.message_bytes)
 
 
-def _abscissae(a: Element, p: Affine[Element], q: Affine[Element]) -> tuple[Element, ...]:
-    difference = Montgomery(a, a**0).sub(p, q)
-    assert difference is not None
-    return p.x, q.x, difference[0]
+def _triple(a: Element, p: Affine[Element], q: Affine[Element]) -> tuple[Element, ...]:
+    return p.x, q.x, affine.chord_sum(p, affine.negated(q), a).x

@@ -9,11 +9,10 @@ import math
 from collections.abc import Sequence
 from typing import TypeAlias
 
-from isoproof.curves.isogenies import odd_isogeny_curve, odd_isogeny_point, odd_kernel, sum_diff
-from isoproof.curves.ladders import ladder
-from isoproof.curves.xonly import CurveA24, ac_from_pm, curve, pm_from_ac, point
+from isoproof.curves.chain import WalkerOdd
+from isoproof.curves.xonly import curve, point
 from isoproof.fields.fp2 import Element
-from isoproof.pairings.curve import whole
+from isoproof.fields.integers import as_int
 from isoproof.params.parameter_set import ParameterSet
 from isoproof.protocols import csidh_basis
 from isoproof.protocols.csidh_curve import CsidhCurve, Setting
@@ -47,15 +46,15 @@ class Csidh:
         The exponents go with the primes in ascending order. A positive one takes isogenies whose
         kernels lie on the curve over F_p, and a negative one those with kernels on its twist.
         """
-        left = [whole(exponent, "an exponent") for exponent in exponents]
+        left = [as_int(exponent, "an exponent") for exponent in exponents]
         if len(left) != len(self.primes):
             raise InputError(f"a key has {len(self.primes)} exponents, not {len(left)}")
         start = CsidhCurve(self.setting, a)
         if not pairing_test(start):
             raise InputError("the curve is not supersingular")
-        coefficient, abscissae = start.a, itertools.count(2)
+        coefficient, xs = start.a, itertools.count(2)
         while any(left):
-            coefficient = self._round(left, coefficient, self.setting.field(next(abscissae)))
+            coefficient = self._round(left, coefficient, self.setting.field(next(xs)))
         return int(coefficient)
 
     def _round(self, left: list[int], a: Element, x: Element) -> Element:
@@ -64,17 +63,15 @@ class Csidh:
         wanted = [i for i, exponent in enumerate(left) if exponent * sign > 0]
         if not wanted:
             return a
-        order, e = math.prod(self.primes[i] for i in wanted), pm_from_ac(curve(a))
-        p = ladder((self.p + 1) // order, point(x), CurveA24(e.plus, e.plus - e.minus))
+        order, walker = math.prod(self.primes[i] for i in wanted), WalkerOdd(curve(a), 1)
+        p = walker.multiple((self.p + 1) // order, point(x))
         for i in reversed(wanted):
-            degree, doubling = self.primes[i], CurveA24(e.plus, e.plus - e.minus)
-            order //= degree
-            generator = ladder(order, p, doubling)
+            walker.degree, order = self.primes[i], order // self.primes[i]
+            generator = walker.multiple(order, p)
             if generator.z:
-                kernel = [sum_diff(k) for k in odd_kernel(degree, generator, doubling)]
-                e, p = odd_isogeny_curve(e, kernel), odd_isogeny_point(p, kernel)
+                (p,) = walker.step(generator, [p])
                 left[i] -= sign
-        numerator, denominator = ac_from_pm(e)
+        numerator, denominator = walker.curve()
         return numerator / denominator
 
     def generate_basis(self, a: int) -> tuple[tuple[int, int], tuple[int, int]]:
@@ -90,7 +87,7 @@ class Csidh:
         That proves the key valid too. Given the `basis_exponent` λ, or 1 for [1/λ]Q, it is cheaper.
         """
         e = CsidhCurve(self.setting, a)
-        given = None if exponent is None else whole(exponent, "the exponent")
+        given = None if exponent is None else as_int(exponent, "the exponent")
         return csidh_basis.is_basis(e, e.checked(p), e.checked(q, twisted=True), given)
 
     def basis_exponent(self, a: int, p: IntegerPoint, q: IntegerPoint) -> int:

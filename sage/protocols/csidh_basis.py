@@ -8,11 +8,13 @@ from typing import TypeVar
 
 from isoproof.algebra import cas
 from isoproof.algebra.counting import plain
+from isoproof.curves.affine import Affine
+from isoproof.curves.ladders import affine_ladder
 from isoproof.curves.xonly import point
 from isoproof.fields.fp2 import Element, Fp2
-from isoproof.pairings.curve import Affine
-from isoproof.pairings.cyclotomic import GAUSSIAN, final_exponentiation, lucas, order_primes
-from isoproof.protocols.csidh_curve import CsidhCurve, Setting, affine_ladder, mirror
+from isoproof.fields.gaussian import GAUSSIAN
+from isoproof.pairings.cyclotomic import final_exponentiation, lucas, order_primes
+from isoproof.protocols.csidh_curve import CsidhCurve, Setting, mirror
 from isoproof.protocols.csidh_validation import pairing_test, proves_supersingular
 from isoproof.support.errors import InputError, IsoproofError
 
@@ -43,10 +45,10 @@ def pairing_is_primitive(
     With an exponent λ prime to r, the pairing must be ζ₀^(±λ), and no order is computed.
     """
     setting = curve.setting
-    walked = curve.walk(setting.r, p)
-    if not walked.closes or not q.y:
+    loop = curve.miller_lines(setting.r, p)
+    if not loop.reaches_infinity or not q.y:
         return False
-    trace = curve.pairing_trace(walked, setting.r, q)
+    trace = curve.pairing_trace(loop, setting.r, q)
     if exponent is None:
         return len(list(order_primes(trace, setting.primes))) == len(setting.primes)
     expected = lucas(setting.field(generator_trace(setting)), exponent)
@@ -54,11 +56,11 @@ def pairing_is_primitive(
 
 
 def has_odd_order(curve: CsidhCurve, x: Element) -> bool:
-    """Return whether the point of abscissa x ≠ 0 on a supersingular curve is a multiple of 4.
+    """Return whether the point of x-coordinate x ≠ 0 on a supersingular curve is a multiple of 4.
 
-    The group is cyclic, and a point is a double if and only if its abscissa is a square. A half has
-    an abscissa h with (h − 1)² / h = 2(x − 1 ± w), w² = x² + Ax + 1. The two values multiply to
-    −4x(A + 2), which is a square, and 2 is none.
+    The group is cyclic, and a point is a double if and only if its x-coordinate is a square. A half
+    has an x-coordinate h with (h − 1)² / h = 2(x − 1 ± w), w² = x² + Ax + 1. The two values
+    multiply to −4x(A + 2), which is a square, and 2 is none.
     """
     field = curve.setting.field
     w = field.sqrt((x + curve.a) * x + 1)
@@ -84,7 +86,7 @@ def is_basis(
 def basis_exponent(curve: CsidhCurve, p: Affine[Element], q: Affine[Element]) -> int:
     """Return λ with τ_r(P, Q) = ζ₀^λ, for a basis."""
     setting = curve.setting
-    value = curve.miller_value(curve.walk(setting.r, p), q)
+    value = curve.miller_value(curve.miller_lines(setting.r, p), q)
     (pairing,) = final_exponentiation(setting.gaussian, setting.r, [value])
     zeta = _generator(setting.p, setting.primes)[0]
     return int(cas.pari.fflog(plain(pairing), zeta, setting.r))
@@ -101,10 +103,10 @@ def generate_basis(curve: CsidhCurve) -> tuple[Affine[Element], Affine[Element]]
         raise InputError("the curve is not supersingular")
     p, q = curve.multiply(4, first[0]), curve.mirrored.multiply(4, mirror(first[1]))
     # Q stays on the mirrored curve. Its pairing is the fourth power of this one, of equal order.
-    walked = p and curve.walk(setting.r, p)
+    loop = p and curve.miller_lines(setting.r, p)
     paired, present = False, list[int]()
-    if walked and walked.closes:
-        trace = curve.pairing_trace(walked, setting.r, first[1])
+    if loop and loop.reaches_infinity:
+        trace = curve.pairing_trace(loop, setting.r, first[1])
         paired, present = True, list(order_primes(trace, setting.primes))
     if not proves_supersingular(set(), present, setting.p) and not pairing_test(curve):
         raise InputError("the curve is not supersingular")
@@ -153,10 +155,10 @@ def _patch(
 ) -> Affine[Element] | None:
     """Return a point of the mirrored curve with the order of P. P's lines are computed once."""
     order = math.prod(primes)
-    walked = curve.walk(order, p)
+    loop = curve.miller_lines(order, p)
     while True:
         q = _next(candidates)
-        if len(list(order_primes(curve.pairing_trace(walked, order, q), primes))) == len(primes):
+        if len(list(order_primes(curve.pairing_trace(loop, order, q), primes))) == len(primes):
             return curve.mirrored.multiply((curve.setting.p + 1) // order, mirror(q))
 
 

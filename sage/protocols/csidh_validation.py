@@ -10,11 +10,12 @@ import math
 from collections.abc import Iterable
 
 from isoproof.algebra.ring import conj
+from isoproof.curves.affine import Affine
+from isoproof.curves.ladders import affine_ladder
 from isoproof.curves.xonly import point
 from isoproof.fields.fp2 import Element
-from isoproof.pairings.curve import Affine
 from isoproof.pairings.cyclotomic import order_primes
-from isoproof.protocols.csidh_curve import CsidhCurve, affine_ladder
+from isoproof.protocols.csidh_curve import CsidhCurve
 
 PAIRING_ATTEMPTS = 3
 
@@ -37,10 +38,10 @@ def pairing_attempt(
     multiple = curve.multiply((setting.p + 1) // n, p)
     if multiple is None:
         return None
-    walked = curve.walk(setting.test_length, multiple)
-    if not walked.closes:
-        return walked.closes
-    found = order_primes(curve.pairing_trace(walked, n, q), setting.test_primes)
+    loop = curve.miller_lines(setting.test_length, multiple)
+    if not loop.reaches_infinity:
+        return loop.reaches_infinity
+    found = order_primes(curve.pairing_trace(loop, n, q), setting.test_primes)
     return proves_supersingular(known, found, setting.p) or None
 
 
@@ -72,7 +73,7 @@ def point_order_test(curve: CsidhCurve) -> bool:
 
 
 def doliskani_test(curve: CsidhCurve, u: Element) -> bool:
-    """Return whether ψ_p(u)² = 1 and x([p]P) = u, for a point of abscissa u ≠ 0 in F_p(i).
+    """Return whether ψ_p(u)² = 1 and x([p]P) = u, for a point of x-coordinate u ≠ 0 in F_p(i).
 
     That holds on every supersingular curve, and on another only for a few u: the test is one-sided
     Monte Carlo, and serves as the baseline of costs. This is the form of Banegas, Gilchrist and

@@ -27,7 +27,7 @@ Triple: TypeAlias = tuple[Element, Element, Element]
 def coefficient(triple: Triple) -> Element:
     """Return the coefficient A of a triple's curve; refuse a triple that has none."""
     if not all(triple):
-        raise InputError("an abscissa of the public key is 0")
+        raise InputError("an x-coordinate of the public key is 0")
     e = xonly.curve_from_triple(*triple)
     a = e.a / e.c
     if a**2 == 4:
@@ -100,13 +100,13 @@ class Party:
             raise InputError("the public key's second point does not lie above (0, 0)")
 
     def isogeny(
-        self, secret: int, a: Element, triple: Triple, abscissae: Sequence[Element] = ()
+        self, secret: int, a: Element, triple: Triple, xs: Sequence[Element] = ()
     ) -> tuple[CurveAC[Element], list[XZ[Element]]]:
         """Return the codomain of a secret's isogeny for a basis on the curve `a`, and images."""
         secret = operator.index(secret) % self.basis.order
         p, q, difference = map(xonly.point, triple)
         generator = three_point_ladder(secret, p, q, difference, half(half(a + 2)))
-        points = [xonly.point(x) for x in abscissae]
+        points = [xonly.point(x) for x in xs]
         prime, exponent = self.basis.prime, self.basis.exponent
         return isogeny_chain(xonly.curve(a), generator, prime, exponent, points, self.strategy)
 

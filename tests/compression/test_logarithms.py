@@ -30,9 +30,9 @@ def test_an_element_outside_the_group_has_no_logarithm(toy):
 
 @given(st.sampled_from((2, 3)), st.integers(1, 5), st.booleans(), st.integers(0, 2**220))
 def test_logarithms_at_p434(prime, window, short_first, k):
-    frame = precomputed_basis(make_parameters("p434"), prime)
-    g, torsion = frame.logarithm.base, frame.torsion
-    logarithm = Logarithm(frame.field, g, prime, torsion.exponent, window, short_first=short_first)
+    fixed = precomputed_basis(make_parameters("p434"), prime)
+    g, torsion = fixed.logarithm.base, fixed.torsion
+    logarithm = Logarithm(fixed.field, g, prime, torsion.exponent, window, short_first=short_first)
     assert logarithm(g**k) == k % torsion.order
 
 
@@ -42,8 +42,8 @@ def test_sage_integers_are_arguments(toy):
 
 
 def test_the_tables_have_their_sizes():
-    frame = precomputed_basis(make_parameters("p434"), 2)
-    field, g = frame.field, frame.logarithm.base
+    fixed = precomputed_basis(make_parameters("p434"), 2)
+    field, g = fixed.field, fixed.logarithm.base
     sizes = {table: Logarithm(field, g, 2, 216, 4, table=table).entries() for table in Table}
     assert sizes == {Table.FULL: 54 * 15, Table.SIGNED: 54 * 8, Table.SINGLE: 53 + 15}
     # A short last digit needs a second table, and a short first one does not.
@@ -73,11 +73,11 @@ def test_bad_arguments(toy, arguments, options, cause):
 
 
 def test_a_form_must_suit_the_group():
-    frame = precomputed_basis(make_parameters("2^4*3^3+1"), 2)
+    fixed = precomputed_basis(make_parameters("2^4*3^3+1"), 2)
     with pytest.raises(InputError, match="divide p \\+ 1"):
-        Logarithm(frame.field, frame.logarithm.base, 2, 4, form=Unitary)
+        Logarithm(fixed.field, fixed.logarithm.base, 2, 4, form=Unitary)
     with pytest.raises(InputError, match="OEF_x2\\+1"):
-        Logarithm(frame.field, frame.logarithm.base, 2, 4, form=Torus)
-    frame = precomputed_basis(make_parameters("2^4*3^3-1"), 2)
+        Logarithm(fixed.field, fixed.logarithm.base, 2, 4, form=Torus)
+    fixed = precomputed_basis(make_parameters("2^4*3^3-1"), 2)
     with pytest.raises(InputError, match="single array"):
-        Logarithm(frame.field, frame.logarithm.base, 2, 4, form=Torus, table=Table.SINGLE)
+        Logarithm(fixed.field, fixed.logarithm.base, 2, 4, form=Torus, table=Table.SINGLE)

@@ -72,7 +72,7 @@ def test_seeded_secrets_at_p441_plus(library, ask):
         pytest.param("2^5*3^4*5-1", None, 1, marks=slow),
         pytest.param("2^5*3^4*5-1", None, 10, marks=slow),
         ("2^4*3^3-1", "AOPF_x2+x+1", 2),  # p + 1 without the shortcuts, in a normal basis
-        pytest.param("2^2*3^2*5-1", None, None, marks=slow),  # ternary lines only
+        pytest.param("2^2*3^2*5-1", None, None, marks=slow),  # lines of order 3^e only
         pytest.param("2^2*3^2+1", None, None, marks=slow),
         pytest.param("2^5*3^4+1", "OEF_x2+5", 4, marks=slow),
         pytest.param("2^32*3^20*23-1", None, 7, marks=slow),  # an order that fills a word
@@ -103,7 +103,7 @@ def test_the_model_passes_the_vectors(prime):
 
     for operation, model in (
         (bases.entangled_from_hint, hinted(entangled.entangled_from_hint, 2)),
-        (bases.ternary_from_hint, hinted(three_torsion.ternary_from_hint, 3)),
+        (bases.ternary_from_hint, hinted(three_torsion.basis_from_hint, 3)),
         (compression.sidh_compress, lambda side, *xs: [parties[side].compress(xs)]),
         (compression.sidh_compressed_keygen, lambda side, k: [parties[side].public_key(k)]),
         (compression.sidh_compressed_shared, lambda side, k, key: [parties[side].shared(k, key)]),
@@ -134,7 +134,7 @@ def test_c_and_the_model_agree_on_any_byte_of_a_key(library, ask, prime):
 def test_the_rare_branches_have_vectors():
     for name in ("p434", "p441+"):
         _, key = bases.rare_key(Context(make_parameters(name)))
-        assert entangled.entangled_basis(key.curve.field, key.curve.a).hint[1] > 16
+        assert entangled.entangled_basis(make_parameters(name).field, key.curve.a).hint[1] > 16
 
 
 def test_a_short_table_does_not_end_the_search(monkeypatch):
@@ -165,7 +165,7 @@ def test_bad_input_is_refused():
         (lambda: CompressedSidh(toy, window=0), "from 1 to 10"),
         (lambda: CompressedSidh(toy, window=11), "from 1 to 10"),
         (lambda: alice.shared(1, b""), "has 10 bytes, not 0"),
-        (lambda: alice.compress([toy.field(1)]), "three abscissae"),
+        (lambda: alice.compress([toy.field(1)]), "three x-coordinates"),
     ]:
         with pytest.raises(InputError, match=cause):
             call()

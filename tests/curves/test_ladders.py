@@ -10,7 +10,7 @@ from isoproof.support.seeded import Stream
 TOYS = ["2^4*3^3-1", "2^4*3^3+1"]
 
 
-def abscissa(pair):
+def affine_x(pair):
     assert pair.x or pair.z
     return pair.x / pair.z if pair.z else None
 
@@ -31,7 +31,7 @@ def test_ladder_on_every_multiple_of_scaled_inputs(prime):
         pair = XZ(point[0] * scale, scale) if point else XZ(scale, 0 * scale)
         multiple = curve.mul(-3, point)
         for k in range(-3, params.exponent + 3):
-            assert abscissa(ladder(k, pair, e)) == x_of(multiple)
+            assert affine_x(ladder(k, pair, e)) == x_of(multiple)
             multiple = curve.add(multiple, point)
 
 
@@ -42,7 +42,7 @@ def test_three_point_ladder_on_every_secret_and_beyond(prime):
     for basis in params.sidh:
         for k in [*range(2 * basis.order + 1), Stream("long").below(2**90)]:
             got = three_point_ladder(k, *map(xonly.point, basis.triple), a24)
-            assert abscissa(got) == curve.add(basis.P, curve.mul(k, basis.Q))[0]
+            assert affine_x(got) == curve.add(basis.P, curve.mul(k, basis.Q))[0]
 
 
 def test_doublings():
@@ -50,4 +50,4 @@ def test_doublings():
     curve, q = Montgomery(params.A, params.B), params.sidh[0].Q
     for count in (0, 1, 6):
         got = doublings(xonly.point(q[0]), count, (params.A + 2) / 4)
-        assert [abscissa(pair) for pair in got] == [x_of(curve.mul(2**i, q)) for i in range(count)]
+        assert [affine_x(pair) for pair in got] == [x_of(curve.mul(2**i, q)) for i in range(count)]

@@ -10,22 +10,19 @@ from hypothesis import strategies as st
 from isoproof.algebra import cas
 from isoproof.claims._miller import toy
 from isoproof.claims.subjects.pairings import all_pairings
+from isoproof.curves.affine import Affine
 from isoproof.fields.extension import EXTENSIONS
 from isoproof.fields.fp2 import Fp2
+from isoproof.fields.gaussian import GAUSSIAN
+from isoproof.fields.integers import naf
 from isoproof.oracles.csidh import PrimeCurve
 from isoproof.oracles.group_law import Montgomery
-from isoproof.oracles.pairings import PariPairings
+from isoproof.oracles.pari_curve import PariCurve
 from isoproof.pairings import complete, cyclotomic, miller, pairing
-from isoproof.pairings.curve import (
-    Affine,
-    Curve,
-    CurveAB,
-    weierstrass_coefficient,
-    weierstrass_point,
-)
-from isoproof.pairings.cyclotomic import GAUSSIAN, final_exponentiation
+from isoproof.pairings.curve import Curve, CurveAB, weierstrass_coefficient, weierstrass_point
+from isoproof.pairings.cyclotomic import final_exponentiation
 from isoproof.pairings.pairing import Method, tate, tate_entangled, tate_shared, weil
-from isoproof.pairings.steps import Coordinates, naf, schedule
+from isoproof.pairings.steps import Coordinates, schedule
 from isoproof.params.generate import make_parameters
 from isoproof.support.errors import InputError
 from isoproof.support.seeded import Stream
@@ -60,7 +57,7 @@ def test_all_multiples_of_a_basis(prime):
     """These loops have several steps, and meet every point at which a line vanishes."""
     params = make_parameters(prime)
     curve, group = Curve(params.field, params.A, params.B), Montgomery(params.A, params.B)
-    oracle = PariPairings(group)
+    oracle = PariCurve(group)
     for basis in params.bases:
         n = basis.order
         seconds = [group.mul(k, basis.P) for k in range(n)] + [basis.Q, basis.difference]
@@ -79,7 +76,7 @@ def test_random_curves_over_each_field(extension):
         a, b = field.random(stream), field.random(stream)
         if not b or a**2 == 4:
             continue
-        curve, oracle = Curve(field, a, b), PariPairings(Montgomery(a, b))
+        curve, oracle = Curve(field, a, b), PariCurve(Montgomery(a, b))
         first, q = (random_point(field, oracle.curve, stream) for _ in range(2))
         order = oracle.order(first)
         n, both = math.gcd(order, p * p - 1), math.lcm(order, oracle.order(q))
@@ -94,7 +91,7 @@ def test_random_curves_over_each_field(extension):
 @pytest.mark.parametrize("name", ["p434", "p441+", "p751", "sqisign3-i", "csidh-512"])
 def test_samples_at_real_size(name, monkeypatch):
     params, stream = make_parameters(name), Stream("pairings", name)
-    field, oracle = params.field, PariPairings(Montgomery(params.A, params.B))
+    field, oracle = params.field, PariCurve(Montgomery(params.A, params.B))
     curve = Curve(field, params.A, params.B)
     points = [random_point(field, oracle.curve, stream) for _ in range(2)]
     cases = [(params.exponent, *points)]
@@ -123,7 +120,7 @@ def test_embedding_degree_two(prime, orders, coordinates):
     p = prime if orders else make_parameters(prime).p
     field, sides = Fp2(p, GAUSSIAN), (PrimeCurve(p, 0), PrimeCurve(p, 0, twist=True))
     oracle, model = (
-        PariPairings(Montgomery(field(0), field(1))),
+        PariCurve(Montgomery(field(0), field(1))),
         CurveAB(field.base(0), field.base(1)),
     )
     firsts, seconds = (
@@ -133,11 +130,13 @@ def test_embedding_degree_two(prime, orders, coordinates):
     for n in orders or [(p + 1) // 4]:
         for first in {sides[0].mul((p + 1) // n, point) for point in firsts} - {None}:
             start = weierstrass_point(Affine(*map(field.base, first)), model)
-            walked = miller.walk(n, start, weierstrass_coefficient(model), coordinates)
-            assert walked.closes or (walked.closes is None and sides[0].order(first, n) < n)
-            for x, y in seconds[: 54 if orders else 1] if walked.closes else ():
+            loop = miller.miller_lines(n, start, weierstrass_coefficient(model), coordinates)
+            assert loop.reaches_infinity or (
+                loop.reaches_infinity is None and sides[0].order(first, n) < n
+            )
+            for x, y in seconds[: 54 if orders else 1] if loop.reaches_infinity else ():
                 q = weierstrass_point(Affine(field.base(x), field.base(y)), model)
-                value = miller.evaluate_twisted(walked, q, field)
+                value = miller.evaluate_twisted(loop, q, field)
                 expected = oracle.tate(n, tuple(map(field, first)), (field(x), field.element(0, y)))
                 assert final_exponentiation(field, n, [value]) == [expected]
                 closed += 1
@@ -149,7 +148,7 @@ def test_entangled_bases(name):
     params = make_parameters(name)
     field, oracle, basis = (
         params.field,
-        PariPairings(Montgomery(params.A, params.B)),
+        PariCurve(Montgomery(params.A, params.B)),
         params.bases[0],
     )
     curve, found = Curve(field, params.A), 0

@@ -51,8 +51,8 @@ def test_the_counts_behind_the_bound(degree):
 
 
 def test_a_series_that_is_no_torsion_point_is_not_trusted(monkeypatch):
-    true = cusp._theta_abscissa
-    monkeypatch.setattr(cusp, "_theta_abscissa", lambda n, i, terms: true(n + 2, i, terms))
+    true = cusp._theta_x
+    monkeypatch.setattr(cusp, "_theta_x", lambda n, i, terms: true(n + 2, i, terms))
     with pytest.raises(IsoproofError, match="premise"):
         verdict(5)
 

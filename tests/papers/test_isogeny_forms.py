@@ -38,7 +38,7 @@ def test_a_kernel_polynomial_without_rational_roots():
 
 
 @pytest.mark.parametrize("form", [odd_forms.simultaneous_images, odd_forms.low_storage_images])
-def test_every_abscissa_has_an_image_and_the_kernel_goes_to_infinity(form):
+def test_every_x_has_an_image_and_the_kernel_goes_to_infinity(form):
     field = cas.GF(419)
     curve = cas.EllipticCurve(field, [1, 0])
     by_order = {point.order(): point for point in sorted(curve.points())}

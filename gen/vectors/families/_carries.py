@@ -97,7 +97,7 @@ class _Search:
         kind, offset, depth = self.stream.bytes(3)
         unit = 1 << (size + LIMB_BITS if window >> (size + LIMB_BITS - 2) else size)
         # Either the total carries, or its top limb is all ones and waits for a carry.
-        target = (window + unit // 2) // unit * unit - (unit >> LIMB_BITS) * (kind % 4 == 3)
+        target = (window + unit // 2) // unit * unit - (unit >> LIMB_BITS if kind % 4 == 3 else 0)
         gap, doubled = target - window, left is right
         if kind % 3 == 0 and (x := run.values[right] << doubled):
             return [(left, (gap // x + offset % 3) << shift)]

@@ -6,7 +6,8 @@ from isoproof.algebra import cas
 from isoproof.fields.fp2 import Element
 from isoproof.gen.vectors.family import Context, Flag
 from isoproof.oracles.group_law import Point
-from isoproof.oracles.velu_chain import isogeny, multiple
+from isoproof.oracles.pari_curve import x_multiple
+from isoproof.oracles.velu import isogeny
 
 UNNORMALISED = Flag(
     "Unnormalised",
@@ -27,7 +28,7 @@ SPECIAL_POINT = Flag(
 Ratio = tuple[Element, Element]
 
 
-def abscissa(point: Point) -> Element | None:
+def x_of(point: Point) -> Element | None:
     """Return x, or None for O."""
     return point and point[0]
 
@@ -63,9 +64,9 @@ class Draw:
         primes = [int(q) for q in cas.ZZ(degree).prime_divisors()]
         cofactor = (p + 1 if (p + 1) % order == 0 else p - 1) // order
         while True:
-            x = multiple(a, cofactor, self.field.random(self.stream))
-            below = [multiple(a, order // q, x) for q in primes]
-            if all(below) and multiple(a, primes[0], below[0]) is None:
+            x = x_multiple(a, cofactor, self.field.random(self.stream))
+            below = [x_multiple(a, order // q, x) for q in primes]
+            if all(below) and x_multiple(a, primes[0], below[0]) is None:
                 return x
 
 

@@ -18,7 +18,7 @@ from isoproof.gen.c.kernels.routine import (
 )
 
 
-class Row(NamedTuple):
+class ProductRow(NamedTuple):
     """The window after `done` products by the limbs at `shift`, or None: after that whole turn."""
 
     node: Wide | Montgomery
@@ -48,7 +48,7 @@ class Run:
     def __init__(self, kernel: Kernel, inputs: Sequence[int]) -> None:
         self._kernel = kernel
         self.values: dict[Node, int] = dict(zip(kernel.loads, inputs, strict=True))
-        self.rows: list[Row] = []
+        self.rows: list[ProductRow] = []
         self._carries: list[int] = []
         self._full: list[int] = []
         for node in kernel.routine.nodes[len(inputs) :]:
@@ -66,9 +66,9 @@ class Run:
                 return offset + sum(c * values[term] for c, term in terms)
             case Difference(left=left, right=right, wrap=wrap):
                 difference = (values[left] if left else 0) - values[right]
-                return difference + wrap * (difference < 0)
+                return difference + (wrap if difference < 0 else 0)
             case Trim(value=value, step=step):
-                return values[value] - step * (values[value] >= step)
+                return values[value] - (step if values[value] >= step else 0)
             case Half(value=value):
                 return (values[value] + values[value] % 2 * self._kernel.p) // 2
             case Wide() | Montgomery():
@@ -97,14 +97,14 @@ class Run:
         above = window = finished = 0
         if isinstance(node, Montgomery):
             above, window = divmod(values[node.addend] if node.addend else 0, radix)
-            window += (sparse + radix) * (sign == 1)
+            window += sparse + radix if sign == 1 else 0
         for shift in range(0, kernel.size, LIMB_BITS):
             for done, (left, right) in enumerate(node.pairs, 1):
                 k, x = values[left] >> shift & ALL_ONES, values[right]
                 if left is right:  # a square takes each cross product once, doubled
                     x = (k | x >> (shift + LIMB_BITS) << (LIMB_BITS + 1)) << shift
                 window = self._row(window, k, x)
-                self.rows.append(Row(node, shift, done, window))
+                self.rows.append(ProductRow(node, shift, done, window))
             low = window & ALL_ONES
             if isinstance(node, Wide):
                 finished, window = finished | low << shift, window >> LIMB_BITS
@@ -113,5 +113,5 @@ class Run:
                 window = self._row(window >> LIMB_BITS, q, sparse >> LIMB_BITS)
             else:
                 window = self._row(window, low * kernel.factor & ALL_ONES, sparse) >> LIMB_BITS
-            self.rows.append(Row(node, shift, None, window << LIMB_BITS))
+            self.rows.append(ProductRow(node, shift, None, window << LIMB_BITS))
         return finished + window * radix if isinstance(node, Wide) else window + above

@@ -1,4 +1,4 @@
-"""Entangled and ternary bases, and their hints."""
+"""Bases of the 2^e- and the 3^e-torsion, and their hints."""
 
 import itertools
 from collections.abc import Iterator
@@ -7,7 +7,6 @@ from functools import lru_cache
 from isoproof.compression.precomputed_basis import unsupported
 from isoproof.fields.fp2 import Element
 from isoproof.gen.vectors.families._curves import Draw, generic_curve
-from isoproof.gen.vectors.families._textbook import Curve, Key, Named
 from isoproof.gen.vectors.families.xonly import SINGULAR
 from isoproof.gen.vectors.family import (
     RANDOM,
@@ -19,7 +18,9 @@ from isoproof.gen.vectors.family import (
     operation,
     valid,
 )
-from isoproof.oracles import velu_chain
+from isoproof.oracles import velu
+from isoproof.oracles.compression import KeyCurve, NamedBasis, PlainKey
+from isoproof.oracles.x_line import j_invariant
 from isoproof.params.supersingular import is_supersingular
 
 END_OF_TABLE = Flag(
@@ -55,17 +56,16 @@ def has_compression(context: Context) -> bool:
     return unsupported(context.params) is None and context.p.bit_length() <= 1024
 
 
-def public_key(context: Context, side: int, k: int) -> Key:
+def public_key(context: Context, side: int, k: int) -> PlainKey:
     """Return the plain key of one side's secret."""
     assert context.params.sidh
     own, other = context.params.sidh[side], context.params.sidh[1 - side]
-    start = Curve(context, context.params.A)
-    p, q = start.points(own.triple)
-    return start.image(own, start.law.add(p, start.group.mul(q, k)), other.triple, context)
+    start = PlainKey.of_triple(context.params.A, context.params.exponent, own.triple)
+    return start.image(own, k, other.triple)
 
 
 @lru_cache(1)
-def rare_key(context: Context) -> tuple[int, Key] | None:
+def rare_key(context: Context) -> tuple[int, PlainKey] | None:
     """Return a secret of Bob's whose curve needs an index above 16, with its key."""
     params = context.params
     if params.name not in _RARE or not params.sidh:
@@ -77,22 +77,28 @@ def rare_key(context: Context) -> tuple[int, Key] | None:
 
 
 @lru_cache(1)
-def _curves(context: Context) -> list[tuple[Curve, str, Flag]]:
+def _curves(context: Context) -> list[tuple[KeyCurve, str, Flag]]:
     """Return supersingular curves with full 4-torsion, if the set has them."""
     params, field = context.params, context.field
     if params.exponent % 4 or context.p.bit_length() > _LARGEST_BITS:
         return []
     draw, a, curves = Draw(context, "bases"), generic_curve(context), []
     for _ in range(context.count(6)):
-        curves.append((Curve(context, a), "a seeded curve", RANDOM if a != 0 else NO_CANDIDATE))
-        a, _ = velu_chain.isogeny(a, draw.of_order(a, 3), 3, 1, [])
+        curves.append(
+            (
+                KeyCurve(a, context.params.exponent),
+                "a seeded curve",
+                RANDOM if a != 0 else NO_CANDIDATE,
+            )
+        )
+        a, _ = velu.isogeny(a, draw.of_order(a, 3), 3, 1, [])
     if params.sign == 1:
-        curves.append((Curve(context, field(0)), "A = 0", NO_CANDIDATE))
+        curves.append((KeyCurve(field(0), context.params.exponent), "A = 0", NO_CANDIDATE))
     if context.p < 1000 and field.extension.name == "OEF_x2+1":
         roots = ((field.base.sqrt(c**2 + 2), c) for c in range(context.p))
         for a in (field.element(root, c) for root, c in roots if root is not None):
-            if a**2 != 4 and is_supersingular(field, velu_chain.invariant(a)):
-                curves.append((Curve(context, a), "Re(A²) = 2", NO_CANDIDATE))
+            if a**2 != 4 and is_supersingular(field, j_invariant(a)):
+                curves.append((KeyCurve(a, context.params.exponent), "Re(A²) = 2", NO_CANDIDATE))
                 break
     if rare := rare_key(context):
         curves.append((rare[1].curve, "the first 17 candidates fail", END_OF_TABLE))
@@ -109,8 +115,8 @@ def unusable_curves(context: Context) -> Iterator[tuple[Element, str, Flag]]:
     yield a, "only one point of order 2", NO_TORSION
 
 
-def _triple(curve: Curve, named: Named) -> list[tuple[Element, Element]]:
-    return [(x, curve.field(1)) for x in curve.abscissae(named.R, named.S)]
+def _triple(curve: KeyCurve, named: NamedBasis) -> list[tuple[Element, Element]]:
+    return [(x, curve.a**0) for x in curve.triple(named.R, named.S)]
 
 
 def _refused(context: Context, hint: bytes | None = None) -> Iterator[Case]:
@@ -135,7 +141,7 @@ def entangled_basis(context: Context) -> Iterator[Case]:
     """
     for curve, comment, flag in _curves(context):
         named = curve.entangled()
-        assert curve.is_basis(named, 2)
+        assert curve.generates(2, named.R, named.S)
         yield valid([curve.a], [named.hint, *_triple(curve, named)], comment, flag)
     if _curves(context):
         yield from _refused(context)
@@ -180,9 +186,9 @@ def torsion_basis(context: Context) -> Iterator[Case]:
     odd = context.params.exponent // (context.params.exponent & -context.params.exponent)
     for curve, comment, flag in _curves(context)[-context.count(4) :]:
         _, r, s = curve.entangled()
-        p, q = (curve.group.mul(point, odd) for point in (r, curve.law.sub(r, s)))
+        p, q = (curve.mul(odd, point) for point in (r, curve.curve.sub(r, s)))
         assert curve.under(q, 2) == (0, 0)
-        yield valid([curve.a], _triple(curve, Named(b"", p, q)), comment, flag)
+        yield valid([curve.a], _triple(curve, NamedBasis(b"", p, q)), comment, flag)
     if _curves(context):
         yield from _refused(context)
 
@@ -198,7 +204,7 @@ def ternary_basis(context: Context) -> Iterator[Case]:
     if not has_compression(context):
         return
     for curve, comment, flag in _curves(context):
-        named = curve.ternary()
+        named = curve.elligator()
         flag = flag if curve.a == 0 else RANDOM
         yield valid([curve.a], [named.hint, *_triple(curve, named)], comment, flag)
     yield from _refused(context)
@@ -213,20 +219,20 @@ def ternary_from_hint(context: Context) -> Iterator[Case]:
     if not has_compression(context):
         return
     for curve, comment, flag in _curves(context):
-        named = curve.ternary()
+        named = curve.elligator()
         flag = flag if curve.a == 0 else RANDOM
         yield valid([curve.a, named.hint], _triple(curve, named), comment, flag)
     curve = next(curve for curve, _, _ in _curves(context) if curve.a != 0)
     for counters in ((19, 20), (20, 22), (21, 22), (127, 255), (20, 21), (128, 129)):
-        named, comment = curve.ternary_at(*counters), "the counters {} and {}".format(*counters)
+        named, comment = curve.elligator_at(*counters), "the counters {} and {}".format(*counters)
         assert named.R and named.S
         if named.R[0] != named.S[0] and counters[0] < 128:
             yield valid([curve.a, named.hint], _triple(curve, named), comment, END_OF_TABLE)
         else:
             yield invalid([curve.a, named.hint], comment, WRONG_HINT, END_OF_TABLE)
-    first, second, twists = hint = curve.ternary().hint
+    first, second, twists = hint = curve.elligator().hint
     wrong = [[first, second, twists ^ bit] for bit in (1, 2, 4, 128)]
-    wrong += [list(curve.ternary_at(second, first).hint), [255, 255, 255]]
+    wrong += [list(curve.elligator_at(second, first).hint), [255, 255, 255]]
     wrong += [[c, second, bits] for c, bits in itertools.product((0, second), (twists, twists ^ 1))]
     for bad in map(bytes, wrong):
         yield invalid([curve.a, bad], f"the hint {bad.hex()}", WRONG_HINT)

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from isoproof.compression.precomputed_basis import precomputed_basis
 from isoproof.gen.vectors.families._curves import SPECIAL_POINT, UNNORMALISED, Draw
-from isoproof.gen.vectors.families._textbook import Curve, Key, Named, Parts
 from isoproof.gen.vectors.families.bases import (
     END_OF_TABLE,
     NO_CANDIDATE,
@@ -31,9 +30,9 @@ from isoproof.gen.vectors.family import (
     operation,
     valid,
 )
-from isoproof.oracles import velu_chain
-from isoproof.oracles.pairings import PariPairings
-from isoproof.params.parameter_set import Basis
+from isoproof.oracles.compression import KeyCurve, KeyParts, NamedBasis, PlainKey, PrimePower
+from isoproof.oracles.pari_curve import x_multiple
+from isoproof.params.bases import Group
 
 SWAPPED = Flag(
     "SwapBit",
@@ -57,8 +56,8 @@ CONSTANT_BYTES = Flag(
 class _Sample(NamedTuple):
     side: int
     secret: int
-    key: Key
-    parts: Parts
+    key: PlainKey
+    parts: KeyParts
     flag: Flag
 
 
@@ -98,14 +97,12 @@ def dual_isogeny(context: Context) -> Iterator[Case]:
     draw, start = Draw(context, "duals"), context.params.A
     for side, secret, *_ in _usual(context):
         assert context.params.sidh
-        own, curve = context.params.sidh[side], Curve(context, start)
-        p, q = curve.points(own.triple)
-        kernel = curve.law.add(p, curve.group.mul(q, secret))
-        assert kernel and q
-        xs = [draw.unit(), draw.unit(), q[0], context.field(0), context.field(1), None]
-        _, images = velu_chain.isogeny(start, kernel[0], own.prime, own.exponent, xs)
+        own = context.params.sidh[side]
+        basis = PlainKey.of_triple(start, context.params.exponent, own.triple)
+        xs = [draw.unit(), draw.unit(), own.Q[0], context.field(0), context.field(1), None]
+        _, images = basis.isogeny(own, secret, xs)
         for index, (x, image) in enumerate(zip(xs, images, strict=True)):
-            expected = draw.plain(velu_chain.multiple(start, own.order, x))
+            expected = draw.plain(x_multiple(start, own.order, x))
             flag = UNNORMALISED if index < 2 else SPECIAL_POINT
             comment = "the dual takes the image of T to [degree]T"
             yield valid([side, secret, *draw.scaled(image)], expected, comment, flag)
@@ -119,20 +116,20 @@ def fixed_pairings(context: Context) -> Iterator[Case]:
     with tables for another answers `unsupported`. T has any order. Reject a T off the curve.
     """
     for prime in (2, 3) if has_compression(context) else ():
-        frame = precomputed_basis(context.params, prime)
-        curve, n, (p, q) = Curve(context, frame.a), frame.torsion.order, frame.basis
-        oracle, seeded = PariPairings(curve.law), curve.group.seeded_points()
+        fixed = precomputed_basis(context.params, prime)
+        curve = Group(context.field, fixed.a, context.field(1), context.params.sign)
+        n, (p, q), seeded = fixed.torsion.order, fixed.basis, curve.seeded_points()
         points = [(next(seeded), "a seeded point", RANDOM) for _ in range(2)]
         points += [
             (multiple, f"[{k}]{name}", VANISHING_LINE)
             for name, point in (("P", p), ("Q", q))
             for k in (1, -prime, n // prime)
-            if (multiple := curve.group.mul(point, k))
+            if (multiple := curve.mul(k, point))
         ]
         for point, comment, flag in points:
-            values = [oracle.tate(n, first, point) for first in (p, q)]
-            yield valid([n, frame.a, p, q, point], values, comment, flag)
-        yield invalid([n, frame.a, p, q, (p.x, 2 * p.y)], "T is not on the curve", WRONG_ORDER)
+            values = [curve.tate(n, first, point) for first in (p, q)]
+            yield valid([n, fixed.a, p, q, point], values, comment, flag)
+        yield invalid([n, fixed.a, p, q, (p.x, 2 * p.y)], "T is not on the curve", WRONG_ORDER)
 
 
 @operation("compression", "side:bool k:int -> key:bytes")
@@ -145,7 +142,7 @@ def sidh_compressed_keygen(context: Context) -> Iterator[Case]:
     """
     for side, secret, _, parts, flag in _samples(context):
         comment = f"the hint {parts.hint.hex()}"
-        yield valid([side, secret], [parts.spelled(context)], comment, flag)
+        yield valid([side, secret], [parts.encoded()], comment, flag)
 
 
 @operation("compression", "side:bool xP:fp2 xQ:fp2 xD:fp2 -> key:bytes")
@@ -156,33 +153,34 @@ def sidh_compress(context: Context) -> Iterator[Case]:
     """
     for side, _, (curve, points), parts, flag in _samples(context):
         comment = f"the hint {parts.hint.hex()}"
-        yield valid([side, *curve.abscissae(*points)], [parts.spelled(context)], comment, flag)
+        yield valid([side, *curve.triple(*points)], [parts.encoded()], comment, flag)
     for side, secret, (curve, (p, q)), parts, _ in _usual(context):
+        assert context.params.sidh
         given = twisted_key(context.params, side, secret)
-        for triple, comment, flag in bad_keys(context, parts.torsion, given):
+        for triple, comment, flag in bad_keys(context, context.params.sidh[1 - side], given):
             yield invalid([side, *triple], comment, flag)
         if parts.torsion.prime == 2:
-            yield invalid([side, *curve.abscissae(q, p)], "P and Q swapped", ABOVE_ORIGIN)
+            yield invalid([side, *curve.triple(q, p)], "P and Q swapped", ABOVE_ORIGIN)
 
 
-def beyond_table(key: Key, prime: int) -> Named:
+def beyond_table(key: PlainKey, prime: int) -> NamedBasis:
     """Return a basis that a compressor would not choose: its index is above 16, or counters 20."""
     if prime == 3:
-        return key.curve.ternary(21, 24)
+        return key.curve.elligator(21, 24)
     return next(filter(None, map(key.curve.entangled_at, range(17, 255))))
 
 
-def damaged(context: Context, parts: Parts) -> Iterator[tuple[bytes, str, Flag]]:
+def damaged(context: Context, parts: KeyParts) -> Iterator[tuple[bytes, str, Flag]]:
     """Yield a key's bytes with one fault each. Without its check, most would pass for the key."""
     for bad, comment, flag in _damaged(context, parts):
-        if spelled := bad.spelled(context):
-            yield spelled, comment, flag
-    size = len(parts.spelled(context) or b"")
+        if data := bad.encoded():
+            yield data, comment, flag
+    size = len(parts.encoded())
     yield bytes(size), "all 00", CONSTANT_BYTES
     yield b"\xff" * size, "all ff", CONSTANT_BYTES
 
 
-def _damaged(context: Context, parts: Parts) -> Iterator[tuple[Parts, str, Flag]]:
+def _damaged(context: Context, parts: KeyParts) -> Iterator[tuple[KeyParts, str, Flag]]:
     torsion, scalars, hint = parts.torsion, parts.scalars, parts.hint
     order, last = torsion.order, len(scalars) - 1
     for index, scalar in enumerate(scalars):
@@ -215,26 +213,26 @@ def _damaged(context: Context, parts: Parts) -> Iterator[tuple[Parts, str, Flag]
         if unit := next((u for u in scalars[:1] if not swap and u % torsion.prime), None):
             inverse = pow(unit, -1, order)
             ratios = (inverse, *(inverse * entry % order for entry in scalars[1:]))
-            respelled = parts._replace(scalars=ratios).with_hint(0, hint[0] + 128)
-            yield respelled, "the swap bit, though the first coefficient is a unit", NON_CANONICAL
+            reencoded = parts._replace(scalars=ratios).with_hint(0, hint[0] + 128)
+            yield reencoded, "the swap bit, though the first coefficient is a unit", NON_CANONICAL
 
 
-def on_ordinary_curve(context: Context, torsion: Basis, k: int) -> Parts:
+def on_ordinary_curve(context: Context, torsion: PrimePower, k: int) -> KeyParts:
     """Return a well-formed key, whose kernel for the secret k has the wrong order."""
     draw, field = Draw(context, "ordinary curve"), context.field
     for a in (draw.unit() for _ in itertools.count()):
-        curve = Curve(context, a)
-        named = curve.ternary_at(1, 2) if torsion.prime == 3 else curve.entangled_at(0)
-        if named and field.is_square(a**2 - 4) and all(curve.abscissae(named.R, named.S)):
+        curve = KeyCurve(a, context.params.exponent)
+        named = curve.elligator_at(1, 2) if torsion.prime == 3 else curve.entangled_at(0)
+        if named and field.is_square(a**2 - 4) and all(curve.triple(named.R, named.S)):
             # The points are R and R + S, so the kernel is [1 + k]R + [k]S, over a unit.
             u, v, r, s = (
                 (1 + k, k, *named[1:]) if (1 + k) % torsion.prime else (k, 1 + k, *named[:0:-1])
             )
-            kernel = curve.law.add(
-                r, curve.group.mul(s, v * pow(u, -1, torsion.order) % torsion.order)
-            )
-            if curve.group.mul(kernel, curve.group.exponent) is not None:
-                return Parts(torsion, (0, 1, 1), field.coordinates(a), (named.hint + b"\0")[:3])
+            kernel = curve.add(r, curve.mul(v * pow(u, -1, torsion.order) % torsion.order, s))
+            if curve.mul(curve.exponent, kernel) is not None:
+                return KeyParts(
+                    torsion, context.p, (0, 1, 1), field.coordinates(a), (named.hint + b"\0")[:3]
+                )
     raise AssertionError
 
 
@@ -242,30 +240,30 @@ def on_ordinary_curve(context: Context, torsion: Basis, k: int) -> Parts:
 def sidh_compressed_shared(context: Context) -> Iterator[Case]:
     """The result of `sidh_shared`, from the other side's compressed key.
 
-    Reject a key that `sidh_compressed_keygen` would spell otherwise, but for a later basis than the
-    first; a hint that names no basis; dependent points; and a kernel of the wrong order.
+    Reject a key that `sidh_compressed_keygen` would encode otherwise, but for a later basis than
+    the first; a hint that names no basis; dependent points; and a kernel of the wrong order.
     """
     stream = context.stream("compressed shared")
-    for side, _, (curve, points), parts, flag in _samples(context):
-        k, spelled = stream.below(parts.torsion.order), parts.spelled(context)
-        j = curve.shared(parts.torsion, points, k)
-        yield valid([1 - side, k, spelled], [j], f"the hint {parts.hint.hex()}", flag)
+    for side, _, key, parts, flag in _samples(context):
+        k, data = stream.below(parts.torsion.order), parts.encoded()
+        j = key.shared(parts.torsion, k)
+        yield valid([1 - side, k, data], [j], f"the hint {parts.hint.hex()}", flag)
     for side, _, key, parts, _ in _usual(context):
-        torsion, spelled = parts.torsion, parts.spelled(context) or b""
+        torsion, data = parts.torsion, parts.encoded()
         # One secret of each residue, the last as large as a secret may be.
         largest = (1 << (torsion.order - 1).bit_length()) - 1
         for k in (largest - 2, largest - 1, largest)[-torsion.prime :]:
-            j = key.curve.shared(torsion, key.points, k)
-            yield valid([1 - side, k, spelled], [j], f"k ≡ {k % torsion.prime}", NO_UNIT)
+            j = key.shared(torsion, k)
+            yield valid([1 - side, k, data], [j], f"k ≡ {k % torsion.prime}", NO_UNIT)
         later = key.compressed(torsion, beyond_table(key, torsion.prime))
         comment = f"the hand-set hint {later.hint.hex()}"
-        yield valid([1 - side, k, later.spelled(context)], [j], comment, END_OF_TABLE)
+        yield valid([1 - side, k, later.encoded()], [j], comment, END_OF_TABLE)
 
         for bad, comment, flag in damaged(context, parts):
             yield invalid([1 - side, k, bad], comment, flag)
-        ordinary = on_ordinary_curve(context, torsion, k).spelled(context)
+        ordinary = on_ordinary_curve(context, torsion, k).encoded()
         yield invalid([1 - side, k, ordinary], "an ordinary curve", WRONG_ORDER)
-        for bad, comment in wrong_lengths(spelled):
+        for bad, comment in wrong_lengths(data):
             yield invalid([1 - side, k, bad], comment, WRONG_LENGTH)
     for side, _, _, parts, _ in _samples(context):
         for bad, comment, flag in damaged(context, parts):

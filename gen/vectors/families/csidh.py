@@ -82,7 +82,7 @@ def _if_csidh(cases: Cases) -> Cases:
     return guarded
 
 
-class Key(NamedTuple):
+class KeyWithBasis(NamedTuple):
     """A valid key other than 0, with points of order r on its curve and its twist."""
 
     a: int
@@ -91,12 +91,14 @@ class Key(NamedTuple):
 
 
 @lru_cache(1)
-def _key(context: Context) -> Key:
+def _key(context: Context) -> KeyWithBasis:
     p, primes = context.p, context.params.csidh_primes
     a = class_group_action(p, primes[:1], [1], 0)
     a = class_group_action(p, primes[-1:], [1], a) or a
     curve, twist = PrimeCurve(p, a), PrimeCurve(p, a, twist=True)
-    return Key(a, (curve, twist), (curve.point_of_order(primes), twist.point_of_order(primes)))
+    return KeyWithBasis(
+        a, (curve, twist), (curve.point_of_order(primes), twist.point_of_order(primes))
+    )
 
 
 class _Draw:
@@ -111,12 +113,12 @@ class _Draw:
         return found
 
     def scaled(self, a: int, *points: PrimePoint, normalised: bool = False) -> list[Any]:
-        """Return a curve and abscissae as (A : C) and (X : Z)."""
+        """Return a curve and x-coordinates as (A : C) and (X : Z)."""
         ratios = [(a, 1), *((1, 0) if point is None else (point[0], 1) for point in points)]
         factors = [1 if normalised else 2 + self.stream.below(self.p - 2) for _ in ratios]
         return [(x * k % self.p, z * k % self.p) for (x, z), k in zip(ratios, factors, strict=True)]
 
-    def sides(self, key: Key) -> Iterator[tuple[PrimeCurve, tuple[Flag, ...]]]:
+    def sides(self, key: KeyWithBasis) -> Iterator[tuple[PrimeCurve, tuple[Flag, ...]]]:
         """Yield the curve normalised, and then it and its twist unnormalised, with the flags."""
         yield key.curves[0], (NORMALISED,)
         yield key.curves[0], (UNNORMALISED,)
@@ -200,10 +202,11 @@ def fp_isogeny(context: Context) -> Iterator[Case]:
         curve = key.curves[side]
         generator = curve.mul(r // degree, key.basis[side])
         assert generator
-        codomain, image = curve.isogeny(generator, point)
+        codomain, image = curve.isogeny(degree, generator, point)
         arguments = [degree, *draw.scaled(key.a, generator, point, normalised=NORMALISED in flags)]
+        flags = (*flags, ON_TWIST) if side else flags
         results = [(codomain, 1), (1, 0) if image is None else (image, 1)]
-        return valid(arguments, results, comment, *flags, *[ON_TWIST] * side)
+        return valid(arguments, results, comment, *flags)
 
     primes = context.params.csidh_primes
     yield case(primes[0], 0, draw.point(key.curves[0]), "the least degree", NORMALISED)
@@ -394,7 +397,13 @@ def csidh_basis_quotients(context: Context) -> Iterator[Case]:
 
 
 OPERATIONS = [
-    *(fp_xdbl, fp_xadd, fp_ladder, fp_isogeny),
-    *(csidh_validate, csidh_action, csidh_basis_quotients),
-    *(csidh_verify_basis, csidh_verify_basis_lambda),
+    fp_xdbl,
+    fp_xadd,
+    fp_ladder,
+    fp_isogeny,
+    csidh_validate,
+    csidh_action,
+    csidh_basis_quotients,
+    csidh_verify_basis,
+    csidh_verify_basis_lambda,
 ]

@@ -317,7 +317,7 @@ def _roots(context: Context, label: str) -> Iterator[tuple[Element, Element | No
         yield root**2, root, "a non-square of F_p", SUBFIELD_NON_RESIDUE
     for (root,), comment, flag in _common(context, stream, 1, 1):
         yield root**2, root, f"root: {comment}", flag
-    for _ in range(6):  # the formula's branch depends on the quadratic character of the root's norm
+    for _ in range(6):  # the formula's branch depends on the Legendre symbol of the root's norm
         root = field.random(stream) or field(1)
         yield root**2, root, "random", RANDOM
         yield root**2 * non_square, None, "a non-square", NON_SQUARE

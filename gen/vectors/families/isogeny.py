@@ -21,7 +21,8 @@ from isoproof.gen.vectors.family import (
     operation,
     valid,
 )
-from isoproof.oracles import velu_chain
+from isoproof.oracles import velu
+from isoproof.oracles.pari_curve import x_multiple
 
 MAX_DEGREE = 600
 
@@ -33,7 +34,7 @@ ABOVE_ORIGIN = Flag(
 WRONG_ORDER = Flag(
     "WrongOrder",
     "A kernel's generator, or a point of a key, has too small an order or one with a foreign "
-    "factor. The formulas run on regardless, and give rubbish.",
+    "factor. The formulas run on regardless, and give a wrong value.",
     "MISSING_STEP",
 )
 IN_KERNEL = Flag("InKernel", "The point lies in the kernel, so its image is O.")
@@ -59,7 +60,7 @@ def _case(
 ) -> Case:
     """Return the case of a degree, or of a degree and a number of steps."""
     degree, steps = (*shape, 1)[:2]
-    codomain, images = velu_chain.isogeny(a, kernel, degree, steps, [x])
+    codomain, images = velu.isogeny(a, kernel, degree, steps, [x])
     form = draw.plain if NORMALISED in flags else draw.scaled
     flags += () if NORMALISED in flags else (UNNORMALISED,)
     kind = acceptable if ABOVE_ORIGIN in flags else valid
@@ -75,7 +76,7 @@ def _odd_degrees(context: Context) -> list[int]:
 
 
 def _with_torsion(draw: Draw, degree: int) -> tuple[Element, Element]:
-    """Return a random curve and the abscissa of a point of this prime order."""
+    """Return a random curve and the x-coordinate of a point of this prime order."""
     while True:
         a = draw.unit()
         roots = cas.pari.ellinit([0, a, 0, 1, 0]).elldivpol(degree).polrootsmod()
@@ -98,7 +99,7 @@ def isogeny(context: Context) -> Iterator[Case]:
             yield _case(draw, (degree,), a, kernel, draw.unit(), name, NORMALISED)
             yield _case(draw, (degree,), a, kernel, None, f"{name}, P = O", SPECIAL_POINT)
             yield _case(draw, (degree,), a, kernel, field(0), f"{name}, P = (0, 0)", SPECIAL_POINT)
-            inside = velu_chain.multiple(a, 2 if degree > 2 else 1, kernel)
+            inside = x_multiple(a, 2 if degree > 2 else 1, kernel)
             yield _case(draw, (degree,), a, kernel, inside, name, IN_KERNEL)
     for degree in (5, 7) if context.p.bit_length() <= 1024 else ():
         if (context.p**2 - 1) % degree and context.p != degree:
@@ -125,14 +126,14 @@ def isogeny_chain(context: Context) -> Iterator[Case]:
         yield _case(draw, full, a, kernel, draw.unit(), name)
         lengths = {1, 2, 3} | ({longest - 1} if context.count(2) > 1 else set())
         for steps in sorted(steps for steps in lengths if 0 < steps < longest):
-            short = velu_chain.multiple(a, prime ** (longest - steps), kernel)
+            short = x_multiple(a, prime ** (longest - steps), kernel)
             comment = f"degree {prime}^{steps}"
             yield _case(draw, (prime, steps), a, short, draw.unit(), comment, SHORT_CHAIN)
         if context.count(2) > 1:
             yield _case(draw, full, params.A, basis.P[0], basis.Q[0], f"{name}, K = P", NORMALISED)
-            inside = velu_chain.multiple(a, prime + 1, kernel)
+            inside = x_multiple(a, prime + 1, kernel)
             yield _case(draw, full, a, kernel, inside, name, IN_KERNEL)
-        too_small = velu_chain.multiple(a, prime, kernel)
+        too_small = x_multiple(a, prime, kernel)
         for wrong, comment in (
             (too_small, "too small"),
             (draw.of_order(a, 3 if prime == 2 else 2), "foreign"),
@@ -142,7 +143,7 @@ def isogeny_chain(context: Context) -> Iterator[Case]:
                 arguments, f"{name}, the order of K is {comment}", WRONG_ORDER, EXCEPTIONAL
             )
         for steps in sorted({min(3, longest), min(4, longest)} if prime == 2 else ()):
-            above = velu_chain.multiple(params.A, 2 ** (longest - steps), basis.Q[0])
+            above = x_multiple(params.A, 2 ** (longest - steps), basis.Q[0])
             comment = f"degree 2^{steps}"
             yield _case(draw, (2, steps), params.A, above, draw.unit(), comment, ABOVE_ORIGIN)
 

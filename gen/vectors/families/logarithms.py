@@ -14,7 +14,7 @@ DIGITS = Flag(
 NO_LOGARITHM = Flag(
     "NoLogarithm",
     "The challenge is not a power of the base. A search for a digit that finds none must fail, not "
-    "go on with rubbish.",
+    "go on with a wrong value.",
     "MISSING_STEP",
 )
 WRONG_BASE = Flag("WrongBase", "The base does not have the stated order.", "MISSING_STEP")

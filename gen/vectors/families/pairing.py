@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from isoproof.fields.fp2 import Element
-from isoproof.gen.vectors.families._curves import UNNORMALISED, Draw, abscissa, generic_curve
+from isoproof.gen.vectors.families._curves import UNNORMALISED, Draw, generic_curve, x_of
 from isoproof.gen.vectors.families.xonly import SINGULAR
 from isoproof.gen.vectors.family import (
     RANDOM,
@@ -19,7 +19,7 @@ from isoproof.gen.vectors.family import (
     valid,
 )
 from isoproof.oracles.group_law import Montgomery, Point
-from isoproof.oracles.pairings import PariPairings
+from isoproof.oracles.pari_curve import PariCurve
 from isoproof.params.smooth import factor_smooth
 
 DEPENDENT = Flag(
@@ -42,7 +42,7 @@ TWIST = Flag(
     "TwistedCurve",
     "This is the twist of the set's curve: B differs, and n divides the other of p + 1 and p − 1. "
     "If n divides p − 1, conjugation is no inversion, and constants in F_p survive the final "
-    "exponentiation. If n is even, the pairing depends on the character of B.",
+    "exponentiation. If n is even, the pairing depends on whether B is a square.",
 )
 ORDINARY = Flag(
     "OrdinaryCurve",
@@ -72,7 +72,7 @@ _LONGEST_ORDER = 1024
 class Pairs(NamedTuple):
     """A curve whose group is (Z / exponent)², with seeded points."""
 
-    oracle: PariPairings
+    oracle: PariCurve
     exponent: int
     draw: Draw
 
@@ -132,7 +132,7 @@ def _torsions(context: Context) -> list[Torsion]:
         (1, context.params.sign, RANDOM),
         (non_square, -context.params.sign, TWIST),
     ):
-        pairs = Pairs(PariPairings(Montgomery(a, b * scale)), context.p + sign, draw)
+        pairs = Pairs(PariCurve(Montgomery(a, b * scale)), context.p + sign, draw)
         for n in _orders(pairs.exponent)[: context.count(5)]:
             found.append(Torsion(pairs, n, *pairs.basis(n), pairs.any_point(), flag))
     return found
@@ -197,7 +197,7 @@ def _too_long(torsion: Torsion) -> Iterator[tuple[int, Point, Point, str]]:
         yield n, (0 * curve.a, 0 * curve.a), q, "is (0, 0), and n is odd"
 
 
-def _ordinary(context: Context) -> Iterator[tuple[PariPairings, int, Point, Point]]:
+def _ordinary(context: Context) -> Iterator[tuple[PariCurve, int, Point, Point]]:
     """Yield random curves with points P of order 2, 3 and 4, and Q of any order."""
     draw, field = Draw(context, "ordinary curves"), context.field
     for n in (2, 3, 3, 4, 4)[: context.count(5)]:
@@ -207,7 +207,7 @@ def _ordinary(context: Context) -> Iterator[tuple[PariPairings, int, Point, Poin
             curve = Montgomery(a, x * (x * (x + a) + 1) or draw.unit())
             if a**2 != 4 and (y := field.sqrt(curve.y_squared(other))):
                 break
-        yield PariPairings(curve), n, (x, field(0 if n == 2 else 1)), (other, y)
+        yield PariCurve(curve), n, (x, field(0 if n == 2 else 1)), (other, y)
 
 
 @operation("pairing", "n:int A:fp2 B:fp2 P:point Q:point -> t:fp2")
@@ -218,7 +218,7 @@ def tate(context: Context) -> Iterator[Case]:
     a point off the curve, an n that does not divide p² − 1, and a P with [n]P ≠ O.
     """
 
-    def case(oracle: PariPairings, n: int, p: Point, q: Point, comment: str, *flags: Flag) -> Case:
+    def case(oracle: PariCurve, n: int, p: Point, q: Point, comment: str, *flags: Flag) -> Case:
         arguments = [n, oracle.curve.a, oracle.curve.b, p, q]
         return valid(arguments, [oracle.tate(n, p, q)], comment, *dict.fromkeys(flags))
 
@@ -267,7 +267,7 @@ def tate_shared(context: Context) -> Iterator[Case]:
     for torsion in _chosen(_torsions(context)):
         pairs, (n, p, q) = torsion.pairs, _short(torsion)
         curve, other = pairs.curve, torsion.other
-        # In an entangled basis the abscissae add up to −A.
+        # In an entangled basis the x-coordinates add up to −A.
         partner = other and -other[0] - curve.a
         y = context.field.sqrt(curve.y_squared(partner))
         generic = [q, other, pairs.any_point(), curve.add(p, q), pairs.any_point()]
@@ -321,7 +321,7 @@ def weil(context: Context) -> Iterator[Case]:
     for torsion in _chosen(torsions):
         n, p, q = _short(torsion)
         for length in (n - 2, n + 2) if n % 2 and n > 3 else ():
-            comment = "a loop's last step meets the right abscissa, with the wrong sign"
+            comment = "a loop's last step meets the right x-coordinate, with the wrong sign"
             yield invalid(torsion.pairs.request(length, p, q), comment, WRONG_ORDER)
     yield from _rejections(torsions[0], context.p**2)
 
@@ -338,7 +338,7 @@ def weil_2e(context: Context) -> Iterator[Case]:
     curve, oracle = torsion.pairs.curve, torsion.pairs.oracle
 
     def request(n: int, p: Point, q: Point) -> list[Any]:
-        triple = draw.scaled(*map(abscissa, (p, q, curve.sub(p, q))))
+        triple = draw.scaled(*map(x_of, (p, q, curve.sub(p, q))))
         return [n.bit_length() - 1, curve.a, *triple]
 
     def case(n: int, p: Point, q: Point, comment: str, flag: Flag) -> Case:
@@ -360,13 +360,13 @@ def weil_2e(context: Context) -> Iterator[Case]:
     yield invalid(request(n // 2, twice, p), "Q has order 2n", WRONG_ORDER)
     yield invalid(request(1, p, q), "e = 0", WRONG_ORDER)
     e, a, *triple = request(n, p, q)
-    allowed = [abscissa(curve.add(p, q)), abscissa(curve.sub(p, q))]
+    allowed = [x_of(curve.add(p, q)), x_of(curve.sub(p, q))]
     while (wrong := draw.unit()) in allowed:
         pass
     yield invalid([e, a, *triple[:2], *draw.scaled(wrong)], "D is not x(P - Q)", OFF_CURVE)
     for sign in (1, -1):
         singular, point = _singular_of_order_8(context, draw, sign)
-        triple = draw.scaled(*(abscissa(singular.mul(k, point)) for k in (3, 1, 2)))
+        triple = draw.scaled(*(x_of(singular.mul(k, point)) for k in (3, 1, 2)))
         yield invalid([3, singular.a, *triple], f"A = {2 * sign}", SINGULAR)
 
 

@@ -5,9 +5,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from isoproof.fields.fp2 import Element
-from isoproof.gen.vectors.families._curves import Draw, abscissa
+from isoproof.gen.vectors.families._curves import Draw, x_of
 from isoproof.gen.vectors.families.isogeny import ABOVE_ORIGIN, WRONG_ORDER
-from isoproof.gen.vectors.families.xonly import SCALAR, SINGULAR, ZERO_ABSCISSA
+from isoproof.gen.vectors.families.xonly import SCALAR, SINGULAR, ZERO_X
 from isoproof.gen.vectors.family import (
     RANDOM,
     Case,
@@ -18,8 +18,9 @@ from isoproof.gen.vectors.family import (
     operation,
     valid,
 )
-from isoproof.oracles import velu_chain
+from isoproof.oracles import velu
 from isoproof.oracles.group_law import Montgomery, Point
+from isoproof.oracles.x_line import j_invariant
 from isoproof.params.parameter_set import Basis, ParameterSet
 
 DEPENDENT = Flag(
@@ -35,7 +36,7 @@ EXCHANGE = Flag(
 )
 
 
-class Key(NamedTuple):
+class PublicKey(NamedTuple):
     """A curve with two points."""
 
     curve: Montgomery
@@ -45,33 +46,33 @@ class Key(NamedTuple):
     @property
     def triple(self) -> list[Element]:
         """x(P), x(Q) and x(P − Q)."""
-        return [abscissa(point) for point in (self.P, self.Q, self.curve.sub(self.P, self.Q))]
+        return [x_of(point) for point in (self.P, self.Q, self.curve.sub(self.P, self.Q))]
 
-    def walk(self, side: Basis, k: int, xs: Sequence[Element]) -> tuple[Element, list[Element]]:
+    def isogeny(self, side: Basis, k: int, xs: Sequence[Element]) -> tuple[Element, list[Element]]:
         """Return the codomain of the kernel P + [k]Q, and the images of `xs`."""
-        kernel = abscissa(self.curve.add(self.P, self.curve.mul(k, self.Q)))
-        return velu_chain.isogeny(self.curve.a, kernel, side.prime, side.exponent, xs)
+        kernel = x_of(self.curve.add(self.P, self.curve.mul(k, self.Q)))
+        return velu.isogeny(self.curve.a, kernel, side.prime, side.exponent, xs)
 
     def shared(self, side: Basis, k: int) -> Element:
         """Return the j-invariant of that codomain."""
-        return velu_chain.invariant(self.walk(side, k, [])[0])
+        return j_invariant(self.isogeny(side, k, [])[0])
 
 
-def public_key(params: ParameterSet, side: int, k: int) -> Key:
-    """Return the images of the other side's basis, with ordinates that fit their abscissae."""
+def public_key(params: ParameterSet, side: int, k: int) -> PublicKey:
+    """Return the images of the other side's basis, as points with both coordinates."""
     assert params.sidh
     own, other = params.sidh[side], params.sidh[1 - side]
-    start = Key(Montgomery(params.A, params.B), own.P, own.Q)
-    a, (xp, xq, xd) = start.walk(own, k, other.triple)
+    start = PublicKey(Montgomery(params.A, params.B), own.P, own.Q)
+    a, (xp, xq, xd) = start.isogeny(own, k, other.triple)
     curve = Montgomery(a, xp * (xp * (xp + a) + 1))
-    key = Key(curve, (xp, params.field(1)), (xq, params.field.sqrt(curve.y_squared(xq))))
+    key = PublicKey(curve, (xp, params.field(1)), (xq, params.field.sqrt(curve.y_squared(xq))))
     key = key if key.triple[2] == xd else key._replace(Q=curve.neg(key.Q))
     assert key.triple == [xp, xq, xd]
     return key
 
 
 @lru_cache(1)
-def _exchange(context: Context) -> list[tuple[int, Key]]:
+def _exchange(context: Context) -> list[tuple[int, PublicKey]]:
     """Return each side's secret and public key, or nothing without SIDH."""
     stream = context.stream("sidh exchange")
     secrets = [stream.below(basis.order) for basis in context.params.sidh or ()]
@@ -87,7 +88,7 @@ def sidh_keygen(context: Context) -> Iterator[Case]:
     """The public key of Alice (side 0) or Bob (side 1), for a secret k below the basis's order.
 
     The kernel is P + [k]Q in that side's basis of the parameter set. The key is the images of the
-    other side's P, Q and P − Q, in SIKE's model: the isogeny fixes the abscissae 0 and 1.
+    other side's P, Q and P − Q, in SIKE's model: the isogeny fixes the x-coordinates 0 and 1.
     """
     for side, (k, key) in enumerate(_exchange(context)):
         yield valid([side, k], key.triple, "a random secret", RANDOM)
@@ -97,7 +98,9 @@ def sidh_keygen(context: Context) -> Iterator[Case]:
             yield valid([side, k], triple, "a secret at the end of the range", SCALAR)
 
 
-def bad_keys(context: Context, basis: Basis, key: Key) -> Iterator[tuple[list[Element], str, Flag]]:
+def bad_keys(
+    context: Context, basis: Basis, key: PublicKey
+) -> Iterator[tuple[list[Element], str, Flag]]:
     """Yield triples that are no basis. Each of the first ones fails a single check."""
     draw, (curve, p, q), prime = Draw(context, "bad keys"), key, basis.prime
     foreign = None  # a point whose order is prime to the basis's
@@ -114,11 +117,11 @@ def bad_keys(context: Context, basis: Basis, key: Key) -> Iterator[tuple[list[El
         (curve.add(p, foreign), q, "the order of P is too large", WRONG_ORDER),
         (p, curve.add(q, foreign), "the order of Q is too large", WRONG_ORDER),
     ):
-        triple = Key(curve, first, second).triple
+        triple = PublicKey(curve, first, second).triple
         if all(triple):
             yield triple, comment, flag
-    yield [context.field(0), *key.triple[1:]], "xP = 0", ZERO_ABSCISSA
-    yield [context.field(0)] * 3, "all zero", ZERO_ABSCISSA
+    yield [context.field(0), *key.triple[1:]], "xP = 0", ZERO_X
+    yield [context.field(0)] * 3, "all zero", ZERO_X
     yield singular_triple(draw), "A = 2", SINGULAR
 
 
@@ -127,7 +130,7 @@ def singular_triple(draw: Draw) -> list[Element]:
     curve = Montgomery(draw.field(2), draw.field(1))
     while True:
         p, q = ((t**2, t * (t**2 + 1)) for t in (draw.unit(), draw.unit()))
-        if p[1] and q[1] and all(triple := Key(curve, p, q).triple):
+        if p[1] and q[1] and all(triple := PublicKey(curve, p, q).triple):
             return triple
 
 
@@ -148,7 +151,7 @@ def sidh_shared(context: Context) -> Iterator[Case]:
             comment = "a secret at the end of the range"
             yield valid([side, extreme, *key.triple], [key.shared(basis, extreme)], comment, SCALAR)
         if basis.prime == 2:
-            swapped = Key(key.curve, key.Q, key.P)
+            swapped = PublicKey(key.curve, key.Q, key.P)
             expected = [swapped.shared(basis, 2)]
             yield acceptable([side, 2, *swapped.triple], expected, "P and Q swapped", ABOVE_ORIGIN)
         for triple, comment, flag in bad_keys(context, basis, key):

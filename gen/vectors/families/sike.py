@@ -8,8 +8,8 @@ from typing import NamedTuple
 from isoproof.fields.fp2 import Element
 from isoproof.gen.vectors.families._curves import Draw
 from isoproof.gen.vectors.families.encoding import NON_CANONICAL, encoded, wrong_lengths
-from isoproof.gen.vectors.families.sidh import Key, bad_keys, public_key, singular_triple
-from isoproof.gen.vectors.families.xonly import SCALAR, SINGULAR, ZERO_ABSCISSA
+from isoproof.gen.vectors.families.sidh import PublicKey, bad_keys, public_key, singular_triple
+from isoproof.gen.vectors.families.xonly import SCALAR, SINGULAR, ZERO_X
 from isoproof.gen.vectors.family import (
     RANDOM,
     WRONG_LENGTH,
@@ -43,7 +43,7 @@ def _xor(a: bytes, b: bytes) -> bytes:
 class _Pair(NamedTuple):
     s: bytes
     r: bytes
-    key: Key
+    key: PublicKey
     pk: bytes
     sk: bytes
 
@@ -75,8 +75,8 @@ class _Kem:
         pk = self.encode(key.triple)
         return _Pair(s, r, key, pk, s + k.to_bytes(len(r), "little") + pk)
 
-    def encaps(self, pk: bytes, m: bytes) -> tuple[bytes, bytes, Key]:
-        """Encapsulate to the key pair, whose public key is spelled `pk`."""
+    def encaps(self, pk: bytes, m: bytes) -> tuple[bytes, bytes, PublicKey]:
+        """Encapsulate to the key pair, whose public key is encoded as `pk`."""
         k = (
             int.from_bytes(_hash((self.alice.exponent + 7) // 8, m, pk), "little")
             % self.alice.order
@@ -142,10 +142,10 @@ def sike_encaps(context: Context) -> Iterator[Case]:
     for m in (bytes(kem.n), kem.stream.bytes(kem.n)):
         yield valid([pk, m], kem.encaps(pk, m)[:2], "another message", RANDOM)
     for index in (0, 3, 5):
-        if spelled := kem.plus_p(pk, index):
-            results = kem.encaps(spelled, kem.m)[:2]
-            yield acceptable([spelled, kem.m], results, f"coordinate {index} plus p", NON_CANONICAL)
-    yield invalid([bytes(len(pk)), kem.m], "all zero", ZERO_ABSCISSA)
+        if data := kem.plus_p(pk, index):
+            results = kem.encaps(data, kem.m)[:2]
+            yield acceptable([data, kem.m], results, f"coordinate {index} plus p", NON_CANONICAL)
+    yield invalid([bytes(len(pk)), kem.m], "all zero", ZERO_X)
     yield invalid([kem.encode(singular_triple(Draw(context, "sike"))), kem.m], "A = 2", SINGULAR)
     yield from _each_wrong_length(pk=pk, m=kem.m)
 
@@ -167,11 +167,11 @@ def sike_decaps(context: Context) -> Iterator[Case]:
             ct[:index] + bytes([ct[index] ^ 1]) + ct[index + 1 :], f"byte {index} differs"
         )
     # These decrypt to the true message, so only the comparison of the points can refuse them.
-    if spelled := kem.plus_p(ct, 5):
-        yield rejected(spelled, "the last coordinate plus p", NON_CANONICAL)
+    if data := kem.plus_p(ct, 5):
+        yield rejected(data, "the last coordinate plus p", NON_CANONICAL)
     curve, p, q = kem.ephemeral
     k = kem.secret(kem.pair.r)
-    same_kernel = Key(curve, curve.sub(p, curve.mul(3 * k, q)), curve.mul(4, q))
+    same_kernel = PublicKey(curve, curve.sub(p, curve.mul(3 * k, q)), curve.mul(4, q))
     yield rejected(kem.encode(same_kernel.triple) + c1, "another basis with the same kernel")
     yield rejected(kem.encode([-x for x in kem.ephemeral.triple]) + c1, "the negated model")
     yield rejected(b"\xff" * len(ct), "all ff", NON_CANONICAL)

@@ -1,15 +1,10 @@
-"""Compressed SIKE, written out again over the textbook compressor.
-
-Two things come from the Sage model, which the official known-answer files pin: the public bases,
-and the one sign of a ciphertext that depends on projective representatives.
-"""
+"""Compressed SIKE, written out again over the oracles of compression and of its format."""
 
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
 from isoproof.fields.fp2 import Element
-from isoproof.gen.vectors.families._textbook import Curve, Key, Named, Parts
 from isoproof.gen.vectors.families.bases import END_OF_TABLE
 from isoproof.gen.vectors.families.compression import beyond_table, damaged, on_ordinary_curve
 from isoproof.gen.vectors.families.encoding import wrong_lengths
@@ -26,7 +21,8 @@ from isoproof.gen.vectors.family import (
     operation,
     valid,
 )
-from isoproof.protocols.compressed_sike import CompressedSike
+from isoproof.oracles.compressed_sike import SikeFormat
+from isoproof.oracles.compression import KeyParts, PlainKey
 from isoproof.protocols.sike import scalar, shake
 
 WEAK_CHECK = Flag(
@@ -42,12 +38,15 @@ DEGENERATE = Flag(
     "MISSING_STEP",
 )
 
+# By the exponent of 3: the bytes of a message, and the bytes and bits of an ephemeral secret.
+_LENGTHS = {137: (16, 28, 215), 159: (24, 32, 250), 192: (24, 38, 299), 239: (32, 48, 376)}
+
 
 class _Pair(NamedTuple):
     s: bytes
     r: bytes
-    key: Key
-    parts: Parts
+    key: PlainKey
+    parts: KeyParts
     pk: bytes
     sk: bytes
 
@@ -59,51 +58,25 @@ class _Kem:
         assert context.params.sidh
         self.context, self.stream = context, context.stream("compressed sike")
         self.two, self.three = context.params.sidh
-        self.model, self.start = CompressedSike(context.params), Curve(context, context.params.A)
-        self.n = self.model.message_bytes
-        self.pair = self.keygen(self.stream.bytes(self.model.secret_bytes))
+        self.format = SikeFormat(context.field.sage, self.two, self.three)
+        self.n, self.ephemeral_bytes, self.ephemeral_bits = _LENGTHS[self.three.exponent]
+        self.pair = self.keygen(self.stream.bytes((self.two.exponent + 7) // 8))
         self.m = self.stream.bytes(self.n)
         self.ephemeral, self.parts, self.c1 = self.encrypt(self.pair.pk, self.m)
-        self.ct = self.spelled(self.parts) + self.c1
-
-    def spelled(self, parts: Parts) -> bytes:
-        return parts.spelled(self.context) or b""
-
-    def kernel(self, triple: tuple[Element, ...], k: int) -> tuple[Element, Element]:
-        p, q = self.start.points(triple)
-        kernel = self.start.law.add(p, self.start.group.mul(q, k))
-        assert kernel
-        return kernel
+        self.ct = self.parts.encoded() + self.c1
 
     def keygen(self, r: bytes) -> _Pair:
         s, k = self.stream.bytes(self.n), scalar(r, self.two.exponent) // 2 * 2
-        kernel = self.kernel(self.model.static_basis, k)
-        key = self.start.image(self.two, kernel, self.model.ephemeral_basis, self.context)
+        start, basis = self.format.ephemeral
+        key = self.format.static.image(self.two, k, start.triple(*basis))
         parts = key.compressed(self.three)
-        pk = self.spelled(parts)
-        sk = s + k.to_bytes(len(r), "little") + pk + self.context.field.encode(kernel[0])
-        return _Pair(s, r, key, parts, pk, sk)
+        pk, kernel = parts.encoded(), self.context.field.encode(self.format.static.kernel(k))
+        return _Pair(s, r, key, parts, pk, s + k.to_bytes(len(r), "little") + pk + kernel)
 
-    def secret(self, pk: bytes, m: bytes) -> int:
-        return 3 * scalar(shake(m + pk, self.model.ephemeral_bytes), self.model.ephemeral_bits)
-
-    def encrypt(self, pk: bytes, m: bytes) -> tuple[Key, Parts, bytes]:
-        """Encrypt to the key pair, whose public key is spelled `pk`."""
-        k = self.secret(pk, m)
-        kernel = self.kernel(self.model.ephemeral_basis, k)
-        key = self.start.image(self.three, kernel, self.model.static_basis, self.context)
-        parts = self.expressed(key, key.curve.entangled())
-        signed = self.model.encapsulate(pk, m)[0]
-        parts = next(p for p in (parts, self.negated(parts)) if signed.startswith(self.spelled(p)))
-        j = self.pair.key.curve.shared(self.three, self.pair.key.points, k)
-        return key, parts, self.masked(m, j)
-
-    def expressed(self, key: Key, named: Named) -> Parts:
-        scalars = key.curve.coordinates(self.two, named, key.points)
-        return Parts(self.two, scalars, self.context.field.coordinates(key.curve.a), named.hint)
-
-    def negated(self, parts: Parts) -> Parts:
-        return parts._replace(scalars=tuple(-n % self.two.order for n in parts.scalars))
+    def encrypt(self, pk: bytes, m: bytes) -> tuple[PlainKey, KeyParts, bytes]:
+        """Encrypt to the key pair, whose public key is encoded as `pk`."""
+        k = 3 * scalar(shake(m + pk, self.ephemeral_bytes), self.ephemeral_bits)
+        return *self.format.ephemeral_key(k), self.masked(m, self.pair.key.shared(self.three, k))
 
     def masked(self, m: bytes, j: Element) -> bytes:
         pad = shake(self.context.field.encode(j), self.n)
@@ -111,7 +84,7 @@ class _Kem:
 
     def encaps(self, pk: bytes, m: bytes) -> list[bytes]:
         _, parts, c1 = self.encrypt(pk, m)
-        ct = self.spelled(parts) + c1
+        ct = parts.encoded() + c1
         return [ct, shake(m + ct, self.n)]
 
 
@@ -147,11 +120,11 @@ def sike_compressed_encaps(context: Context) -> Iterator[Case]:
     yield valid([pair.pk, m], [kem.ct, shake(m + kem.ct, kem.n)], "random", RANDOM)
     for other in (bytes(kem.n), kem.stream.bytes(kem.n)):
         yield valid([pair.pk, other], kem.encaps(pair.pk, other), "another message", RANDOM)
-    later = kem.spelled(pair.key.compressed(kem.three, beyond_table(pair.key, 3)))
+    later = pair.key.compressed(kem.three, beyond_table(pair.key, 3)).encoded()
     yield valid([later, m], kem.encaps(later, m), "hand-set counters above 20", END_OF_TABLE)
     for bad, comment, flag in damaged(context, pair.parts):
         yield invalid([bad, m], comment, flag)
-    ordinary = kem.spelled(on_ordinary_curve(context, kem.three, 0))
+    ordinary = on_ordinary_curve(context, kem.three, 0).encoded()
     yield invalid([ordinary, m], "an ordinary curve", WRONG_ORDER)
     for bad, comment in wrong_lengths(pair.pk):
         yield invalid([bad, m], comment, WRONG_LENGTH)
@@ -174,23 +147,23 @@ def sike_compressed_decaps(context: Context) -> Iterator[Case]:
         return answered(ct, kem.pair.s, comment, IMPLICIT_REJECTION, *flags)
 
     yield answered(kem.ct, kem.m, "random", RANDOM)
-    later = kem.expressed(kem.ephemeral, beyond_table(kem.ephemeral, 2))
+    later = kem.ephemeral.expressed(kem.two, beyond_table(kem.ephemeral, 2))
     for altered, comment, flags in (
-        (kem.negated(parts), "all four scalars negated", ()),
+        (parts.scaled(-1), "all four scalars negated", ()),
         (parts.with_scalar(2, parts.scalars[2] ^ order // 2), "γ's top bit flipped", ()),
         (later, "a hand-set index above 16", (END_OF_TABLE,)),
     ):
-        yield answered(kem.spelled(altered) + c1, kem.m, comment, WEAK_CHECK, *flags)
+        yield answered(altered.encoded() + c1, kem.m, comment, WEAK_CHECK, *flags)
 
     # These two decrypt to the true message, so only the last comparison can refuse them.
-    tripled = parts._replace(scalars=tuple(3 * n % order for n in parts.scalars))
-    yield rejected(kem.spelled(tripled) + c1, "all four scalars tripled")
-    halfway = parts._replace(scalars=tuple((1 + order // 2) * n % order for n in parts.scalars))
-    yield rejected(kem.spelled(halfway) + c1, "the kernel's generator moved by a point of order 2")
+    tripled = parts.scaled(3)
+    yield rejected(tripled.encoded() + c1, "all four scalars tripled")
+    halfway = parts.scaled(1 + order // 2)
+    yield rejected(halfway.encoded() + c1, "the kernel's generator moved by a point of order 2")
     for index in (0, kem.n - 1):
         flipped = c1[:index] + bytes([c1[index] ^ 1]) + c1[index + 1 :]
-        yield rejected(kem.spelled(parts) + flipped, f"byte {index} of the masked message differs")
-    yield rejected(kem.spelled(parts._replace(a=(0, 0))) + c1, "A = 0", DEGENERATE)
+        yield rejected(parts.encoded() + flipped, f"byte {index} of the masked message differs")
+    yield rejected(parts._replace(a=(0, 0)).encoded() + c1, "A = 0", DEGENERATE)
     for bad, comment, flag in damaged(context, parts):
         yield rejected(bad + (bad[: kem.n] if len(set(bad)) == 1 else c1), comment, flag)
     for bad, comment in wrong_lengths(kem.ct):

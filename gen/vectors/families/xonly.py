@@ -9,8 +9,8 @@ from isoproof.gen.vectors.families._curves import (
     UNNORMALISED,
     Draw,
     Ratio,
-    abscissa,
     generic_curve,
+    x_of,
 )
 from isoproof.gen.vectors.families._limbs import CARRY, Form, montgomery_forms
 from isoproof.gen.vectors.family import (
@@ -23,8 +23,9 @@ from isoproof.gen.vectors.family import (
     operation,
     valid,
 )
+from isoproof.oracles import x_line
 from isoproof.oracles.group_law import Montgomery, Point
-from isoproof.oracles.velu_chain import invariant, multiple
+from isoproof.oracles.pari_curve import x_multiple
 
 SCALAR = Flag(
     "ScalarLength",
@@ -36,10 +37,10 @@ SINGULAR = Flag(
     "A = ±2 or C = 0, so this is no elliptic curve, and the formula divides by zero.",
     "MISSING_STEP",
 )
-ZERO_ABSCISSA = Flag(
+ZERO_X = Flag(
     "ZeroAbscissa",
-    "An abscissa of the triple is 0. The triple then fixes no curve, and the formula divides by "
-    "zero.",
+    "An x-coordinate of the triple is 0. The triple then fixes no curve, and the formula divides "
+    "by zero.",
     "MISSING_STEP",
 )
 
@@ -71,10 +72,10 @@ def _small_multiple(context: Context, k: int) -> Iterator[Case]:
     draw, field = Draw(context, f"times {k}"), context.field
 
     def case(a: Element, x: Element | None, comment: str, *flags: Flag) -> Case:
-        return valid(draw.scaled(a, x), draw.plain(multiple(a, k, x)), comment, *flags)
+        return valid(draw.scaled(a, x), draw.plain(x_multiple(a, k, x)), comment, *flags)
 
     a, x = context.params.A, field.element(1, 2)
-    yield valid(draw.plain(a, x), draw.plain(multiple(a, k, x)), "the starting curve", NORMALISED)
+    yield valid(draw.plain(a, x), draw.plain(x_multiple(a, k, x)), "the starting curve", NORMALISED)
     for _ in range(4):
         yield case(draw.unit(), draw.unit(), "random", UNNORMALISED)
     yield case(field(0), draw.unit(), "A = 0", UNNORMALISED)
@@ -88,7 +89,7 @@ def _small_multiple(context: Context, k: int) -> Iterator[Case]:
     ):
         yield case(a, x, f"P is {name}", SPECIAL_POINT, UNNORMALISED)
     for form, curve, point in _patterned(context, draw):
-        expected = multiple(curve[0] / curve[1], k, point[0] / point[1])
+        expected = x_multiple(curve[0] / curve[1], k, point[0] / point[1])
         yield valid([curve, point], draw.plain(expected), f"{form}", CARRY, UNNORMALISED)
 
 
@@ -110,10 +111,10 @@ def _differential(
     draw, zero = Draw(context, label), context.field(0)
 
     def case(p: Point, q: Point, comment: str, *flags: Flag) -> Case:
-        difference = abscissa(curve.sub(p, q))
+        difference = x_of(curve.sub(p, q))
         form = draw.plain if NORMALISED in flags else draw.scaled
-        arguments = form(curve.a, abscissa(p), abscissa(q), difference)
-        expected = draw.plain(*map(abscissa, results(curve, p, q)))
+        arguments = form(curve.a, x_of(p), x_of(q), difference)
+        expected = draw.plain(*map(x_of, results(curve, p, q)))
         return (valid if difference else acceptable)(arguments, expected, comment, *flags)
 
     for flag in (NORMALISED, UNNORMALISED, UNNORMALISED, UNNORMALISED):
@@ -155,7 +156,7 @@ def xmul(context: Context) -> Iterator[Case]:
 
     def case(a: Element, k: int, x: Element | None, comment: str, *flags: Flag) -> Case:
         curve, point = (draw.plain if NORMALISED in flags else draw.scaled)(a, x)
-        expected = draw.plain(multiple(a, k, x))
+        expected = draw.plain(x_multiple(a, k, x))
         return (valid if x else acceptable)([curve, k, point], expected, comment, *flags)
 
     yield case(context.params.A, 11, field.element(1, 2), "the starting curve", NORMALISED)
@@ -184,9 +185,9 @@ def ladder3(context: Context) -> Iterator[Case]:
     draw = Draw(context, "ladder3")
 
     def case(k: int, p: Point, comment: str, *flags: Flag) -> Case:
-        xs = [abscissa(point) for point in (p, q, curve.sub(p, q))]
+        xs = [x_of(point) for point in (p, q, curve.sub(p, q))]
         e, *points = (draw.plain if NORMALISED in flags else draw.scaled)(curve.a, *xs)
-        expected = draw.plain(abscissa(curve.add(p, curve.mul(k, q))))
+        expected = draw.plain(x_of(curve.add(p, curve.mul(k, q))))
         kind = acceptable if SPECIAL_POINT in flags else valid
         return kind([e, k, *points], expected, comment, *flags)
 
@@ -204,7 +205,7 @@ def _is_regular(curve: Montgomery, k: int, p: Point, q: Point) -> bool:
     """Return whether a ladder meets no exceptional difference; only in a small field it may."""
     difference = curve.sub(p, q)
     for i in range(k.bit_length() + 64):  # a ladder of fixed length goes on past the top bit
-        if not (abscissa(p) and abscissa(difference)):
+        if not (x_of(p) and x_of(difference)):
             return False
         if k >> i & 1:
             p = curve.add(p, q)
@@ -219,14 +220,14 @@ def j_invariant(context: Context) -> Iterator[Case]:
     """The j-invariant. Reject a singular curve, and C = 0."""
     draw, field = Draw(context, "j"), context.field
     start = context.params.A
-    yield valid(draw.plain(start), [invariant(start)], "the starting curve", NORMALISED)
+    yield valid(draw.plain(start), [x_line.j_invariant(start)], "the starting curve", NORMALISED)
     special = [(field(0), "j = 1728"), (field.sqrt(field(3)), "j = 0")]
     for a, comment in special + [(draw.unit(), "random") for _ in range(3)]:
-        yield valid(draw.scaled(a), [invariant(a)], comment, UNNORMALISED)
+        yield valid(draw.scaled(a), [x_line.j_invariant(a)], comment, UNNORMALISED)
     for a, comment in ((field(2), "A = 2"), (field(-2), "A = -2"), (None, "C = 0")):
         yield invalid(draw.scaled(a), comment, SINGULAR)
     for form, (a, c), _ in _patterned(context, draw):
-        yield valid([(a, c)], [invariant(a / c)], f"{form}", CARRY, UNNORMALISED)
+        yield valid([(a, c)], [x_line.j_invariant(a / c)], f"{form}", CARRY, UNNORMALISED)
 
 
 def _aimed_triples(context: Context, draw: Draw) -> Iterator[tuple[Form, list[Element], Element]]:
@@ -241,22 +242,22 @@ def _aimed_triples(context: Context, draw: Draw) -> Iterator[tuple[Form, list[El
             curve = Montgomery(a, x * (x * (x + a) + 1))
             if a**2 != 4 and curve.b and (root := field.sqrt(curve.y_squared(y))):
                 p, q = (x, field(1)), (y, root)
-                assert z in (abscissa(curve.add(p, q)), abscissa(curve.sub(p, q)))
+                assert z in (x_of(curve.add(p, q)), x_of(curve.sub(p, q)))
                 yield form, [x, y, z], a
 
 
 @operation("xonly", "xP:fp2 xQ:fp2 xD:fp2 -> E:curve")
 def curve_from_triple(context: Context) -> Iterator[Case]:
-    """The curve on which these are the abscissae of P, Q and P − Q. Reject an abscissa of 0."""
+    """The curve on which these are x(P), x(Q) and x(P − Q). Reject an x-coordinate of 0."""
     draw = Draw(context, "curve_from_triple")
     for _ in range(4):
         curve, p, q = _random_pair(draw)
-        triple = [abscissa(point) for point in (p, q, curve.sub(p, q))]
+        triple = [x_of(point) for point in (p, q, curve.sub(p, q))]
         yield valid(triple, draw.plain(curve.a), "random", RANDOM)
     for form, aimed, a in _aimed_triples(context, draw):
         yield valid(aimed, draw.plain(a), f"the second symmetric sum is chosen, {form}", CARRY)
     for i, name in enumerate(("xP", "xQ", "xD")):
-        yield invalid([*triple[:i], (0, 0), *triple[i + 1 :]], f"{name} = 0", ZERO_ABSCISSA)
+        yield invalid([*triple[:i], (0, 0), *triple[i + 1 :]], f"{name} = 0", ZERO_X)
 
 
 OPERATIONS = [xdbl, xtpl, xadd, xdbladd, xmul, ladder3, j_invariant, curve_from_triple]

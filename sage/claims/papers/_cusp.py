@@ -23,7 +23,7 @@ from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 from isoproof.algebra import cas
-from isoproof.oracles.abscissae import multiple
+from isoproof.oracles.x_line import multiple
 from isoproof.prover.finding import Finding, Verdict
 from isoproof.support.errors import IsoproofError
 
@@ -94,7 +94,7 @@ def _exact_order(order: int) -> Any:
     for divisor in cas.ZZ(order).divisors()[1:-1]:
         psi /= cas.pari(_exact_order(int(divisor)))
     result = ring([ring.base_ring()(c.Vecrev().sage()) for c in psi.Vecrev()])
-    _require(result.leading_coefficient().is_constant(), "the abscissae are integral over Q[a]")
+    _require(result.leading_coefficient().is_constant(), "the x-coordinates are integral over Q[a]")
     return result
 
 
@@ -119,7 +119,7 @@ def _generic_kernel(degree: int, terms: int) -> tuple[Any, list[Any]]:
 
     lost = psi.degree()  # at most, in Hensel's lemma; the group law loses a few terms at each step
     precision = max(terms + 8 * degree, lost + 1) + lost
-    t, double = (_theta_abscissa(degree, i, precision) for i in (1, 2))
+    t, double = (_theta_x(degree, i, precision) for i in (1, 2))
     a = (t**2 - 1) ** 2 / (4 * t**2 * double) - t - 1 / t
     _require((a + 2).valuation() == degree, "a + 2 has order ℓ")
     _require(all(n % degree == 0 for n in a.exponents()), "a is a series in s^ℓ")
@@ -134,7 +134,7 @@ def _generic_kernel(degree: int, terms: int) -> tuple[Any, list[Any]]:
     return a, h
 
 
-def _theta_abscissa(degree: int, i: int, precision: int) -> Any:
+def _theta_x(degree: int, i: int, precision: int) -> Any:
     """Return x = (θ(−z) / θ(z))² at z = sⁱ, on Tate's curve with q = s^ℓ."""
     ring = cas.PowerSeriesRing(cas.QQ, "s")
     even, odd = [0] * precision, [0] * precision
@@ -158,7 +158,7 @@ def horner(coefficients: Sequence[Any], x: Any) -> Any:
 
 
 def _kernel_polynomial(a: Any, t: Any, degree: int) -> list[Any]:
-    """Return the coefficients of h for the generator with abscissa t, by the group law."""
+    """Return the coefficients of h for the generator with x-coordinate t, by the group law."""
     h = [t.parent().one()]
     for i in range(1, degree // 2 + 1):
         root = multiple(a, i, t)

@@ -10,13 +10,15 @@ from isoproof.algebra.ring import conj
 from isoproof.claims._miller import Toy, toy
 from isoproof.claims.checks import Case, agree
 from isoproof.claims.claim import Claim, Topic
+from isoproof.curves.affine import Affine
 from isoproof.fields.fp2 import Fp2
+from isoproof.fields.gaussian import GAUSSIAN
+from isoproof.fields.integers import naf
 from isoproof.oracles.group_law import Point
 from isoproof.oracles.weierstrass import Weierstrass
 from isoproof.pairings import miller
-from isoproof.pairings.curve import Affine
-from isoproof.pairings.cyclotomic import GAUSSIAN, final_exponentiation
-from isoproof.pairings.steps import STEP_OF_DIGIT, Step, naf
+from isoproof.pairings.cyclotomic import final_exponentiation
+from isoproof.pairings.steps import STEP_OF_DIGIT, Step
 from isoproof.prover.finding import Finding, Verdict
 from isoproof.support.sources import CAI
 
@@ -135,7 +137,7 @@ def _algorithm_1(
 
 
 def _algorithm_4(e: Weierstrass, n: int, p: Affine[Any], q: Affine[Any]) -> Any:
-    return miller.evaluate(miller.walk(n, p, e.a), q, conjugate=True).num
+    return miller.evaluate(miller.miller_lines(n, p, e.a), q, conjugate=True).num
 
 
 def _printed_algorithm_4(e: Weierstrass, n: int, p: Affine[Any], q: Affine[Any]) -> Any:
@@ -157,9 +159,9 @@ def _longer_loops() -> Iterator[Case]:
     curve = toy(11, (0, 0))
     for (n, p, q), c in itertools.product(_independent(curve), (5, 7)):
         if n == 12 and curve.orders[q] == 4:
-            walked = miller.walk(c * n, curve.curve.weierstrass(p), curve.curve.weierstrass_a)
-            if walked.closes:
-                value = miller.evaluate(walked, curve.curve.weierstrass(q), conjugate=True).num
+            loop = miller.miller_lines(c * n, curve.curve.weierstrass(p), curve.curve.weierstrass_a)
+            if loop.reaches_infinity:
+                value = miller.evaluate(loop, curve.curve.weierstrass(q), conjugate=True).num
                 (got,) = final_exponentiation(curve.curve.field, n, [value])
                 yield curve.shown(n, p, q) | {"c": c}, got, curve.oracle.tate(n, p, q) ** c
 
@@ -185,9 +187,9 @@ def _self_pairings(applies: Callable[[int, int, int], bool]) -> Finding:
                 for k in range(p)
                 if (z := field.element(k, 1)).multiplicative_order() == p * p - 1
             )
-            twists = [(g**k, 0 * g) for k in range(4)] + [
-                (0 * g, g**k) for k in range(6 * (p == 11))
-            ]
+            twists = [(g**k, 0 * g) for k in range(4)]
+            if p == 11:
+                twists += [(0 * g, g**k) for k in range(6)]
             for a, b in twists:
                 model = cas.pari.ellinit([a, b], field.sage.gen())
                 points = [[x, y] for x in field.sage for y in model.ellordinate(x)]

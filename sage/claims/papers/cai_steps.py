@@ -92,14 +92,14 @@ def _equation_claims() -> Iterator[Claim]:
         lambda: identity(_isomorphism),
     )
     for number, (step, above, below) in _EQUATIONS.items():
+        addend = {0: "", 1: " + 1", -1: " − 1"}[step.addend]
         yield _PAPER.at(f"Equation {number}").proved(
             f"equation-{number}/divisor",
-            f"The lines have the divisor of f_({step.power}m{('', ' + 1', ' − 1')[step.addend]}) / "
-            f"f_m^{step.power}.",
+            f"The lines have the divisor of f_({step.power}m{addend}) / f_m^{step.power}.",
             functools.partial(_same_divisor, step, above, below),
         )
         if number > 2:
-            sign = "−1 times " * (number == 4)
+            sign = "−1 times " if number == 4 else ""
             yield _PAPER.at(f"Equation {number}").proved(
                 f"equation-{number}/function",
                 f"The form with λ₁ and λ₂ is {sign}the product of Miller's monic lines.",
@@ -182,7 +182,7 @@ def _program_claims() -> Iterator[Claim]:
         amended = "With line 33 conjugated, it" if number == 3 else "It"
         yield _PAPER.at(f"Algorithm {number}").proved(
             f"algorithm-{number}",
-            f"{amended} meets {spec} with the constant {constant}, at a cost of {cost}.",
+            f"{amended} satisfies {spec} with the constant {constant}, at a cost of {cost}.",
             functools.partial(_program, number),
         )
     yield _PAPER.at("Algorithm 3, line 33").fails(

@@ -16,8 +16,8 @@ from isoproof.costs.tables.costello_hisil import USUAL_WEIGHTS
 from isoproof.costs.units import parse_counts, weigh
 from isoproof.curves import isogenies, odd_forms, velu, xonly
 from isoproof.curves.xonly import XZ, CurveA24, CurveAC
-from isoproof.oracles.abscissae import cubic
 from isoproof.oracles.group_law import Montgomery
+from isoproof.oracles.x_line import cubic
 from isoproof.params.primality import is_probable_prime
 from isoproof.prover.finding import Finding, Verdict
 from isoproof.prover.identities import all_of, identity
@@ -161,8 +161,8 @@ def _against_sage(degrees: Sequence[int]) -> Finding:
 
 def _forms(walk: _Walk, degree: int) -> Iterator[Case]:
     curve, generator, p, q = walk.curve, walk.point(degree), walk.point(), walk.point()
-    given, whole = [p, q, curve.sub(p, q)], walk.multiples(generator, degree - 1)
-    sums: list[Any] = [curve.add(p, t) for t in whole]
+    given, multiples = [p, q, curve.sub(p, q)], walk.multiples(generator, degree - 1)
+    sums: list[Any] = [curve.add(p, t) for t in multiples]
     k, alpha, *points = map(walk.projective, [generator, (walk.alpha, 0), *given])
     e = CurveAC(*walk.projective((curve.a, 0)))
     e24 = xonly.a24_from_ac(e)
@@ -176,10 +176,10 @@ def _forms(walk: _Walk, degree: int) -> Iterator[Case]:
         "Theorem 1": odd_forms.affine_image(p[0], p[1], [t.x / t.z for t in kernel]),
         "Equation 8": (
             p[0] * math.prod(x for x, _ in sums),
-            p[1] * math.prod(t[0] * y / t[1] for t, (_, y) in zip(whole, sums, strict=True)),
+            p[1] * math.prod(t[0] * y / t[1] for t, (_, y) in zip(multiples, sums, strict=True)),
         ),
     }
-    abscissae = {
+    xs = {
         "Algorithm 4": mapped[0],
         "low storage": odd_forms.low_storage_images(degree, k, e24, points[:1])[0],
         "kernel polynomial": odd_forms.kohel_point(points[0], h),
@@ -191,8 +191,8 @@ def _forms(walk: _Walk, degree: int) -> Iterator[Case]:
         "2-torsion": odd_forms.curve_from_alpha(two_torsion),
         "three points": xonly.ac_from_pm(odd_forms.curve_from_points(*mapped)),
     }
-    got = whole_points | {name: x / z for name, (x, z) in (*abscissae.items(), *codomains.items())}
-    expected = dict.fromkeys(whole_points, images[0]) | dict.fromkeys(abscissae, images[0][0])
+    got = whole_points | {name: x / z for name, (x, z) in (*xs.items(), *codomains.items())}
+    expected = dict.fromkeys(whole_points, images[0]) | dict.fromkeys(xs, images[0][0])
     expected |= dict.fromkeys(codomains, walk.curve.a)
     for form in got:
         inputs = {"p": walk.p, "a": curve.a, "b": curve.b, "kernel": generator, "point": p}

@@ -11,8 +11,9 @@ from isoproof.claims.papers._cusp import horner, prove_for_kernels
 from isoproof.claims.papers.costello_hisil_theorem import slope_factor
 from isoproof.curves import isogenies, odd_forms, xonly
 from isoproof.curves.xonly import XZ
-from isoproof.oracles.abscissae import cubic, multiple
 from isoproof.oracles.group_law import Montgomery
+from isoproof.oracles.pari_curve import PariCurve
+from isoproof.oracles.x_line import cubic, multiple
 from isoproof.prover.finding import Finding, Verdict
 from isoproof.prover.identities import all_of, identity
 from isoproof.support.sources import COSTELLO_HISIL
@@ -173,8 +174,8 @@ def _cardinalities(power: int) -> Finding:
             modulus = next(f for c in range(p) if (f := cas.GF(p)["x"]([c, 0, 1])).is_irreducible())
             field = cas.pari_field(p, modulus)
             for a in (a for a in field if a**2 != 4):
-                trace = int(cas.pari.ellinit([0, a, 0, 1, 0], a).ellap())
-                for order in (p**2 + 1 - trace, p**2 + 1 + trace) * (trace % p == 0):
+                trace = p**2 + 1 - PariCurve(Montgomery(a, field(1))).cardinality()
+                for order in (p**2 + 1 - trace, p**2 + 1 + trace) if trace % p == 0 else ():
                     stated = (p + 1 if order > p**2 else p - 1) ** power
                     yield {"p": p, "modulus": modulus, "a": a}, stated, order
 

@@ -162,6 +162,7 @@ def claims() -> list[Claim]:
 
 def _multiple(function: Callable[..., Any], k: int) -> Satisfies:
     def bound(X1: Any, Z1: Any, A24plus: Any, A24minus: Any, C24: Any) -> Any:
-        return function(XZ(X1, Z1), CurvePM(A24plus, A24minus), *[C24] * (k > 3))
+        p, e = XZ(X1, Z1), CurvePM(A24plus, A24minus)
+        return function(p, e) if k == 3 else function(p, e, C24)
 
     return Satisfies(bound, f"xmul:{k}")

@@ -18,7 +18,7 @@ from isoproof.claims.papers._cusp import horner, prove_for_kernels
 from isoproof.curves import isogenies, odd_forms
 from isoproof.curves.isogenies import SumDiff
 from isoproof.curves.xonly import XZ, CurveA24, CurveAC, CurvePM
-from isoproof.oracles.abscissae import cubic, multiple
+from isoproof.oracles.x_line import cubic, multiple
 from isoproof.prover.finding import Finding, Verdict
 from isoproof.prover.identities import all_of, identity
 from isoproof.support.sources import COSTELLO_HISIL

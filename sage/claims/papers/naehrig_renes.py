@@ -12,10 +12,11 @@ from isoproof.claims.claim import Claim, Topic
 from isoproof.compression import duals, lines, points
 from isoproof.compression.precomputed_basis import precomputed_basis
 from isoproof.curves import isogenies
+from isoproof.curves.affine import Affine
 from isoproof.curves.xonly import XZ
 from isoproof.oracles.group_law import Montgomery
-from isoproof.oracles.pairings import PariPairings
-from isoproof.pairings.curve import Affine
+from isoproof.oracles.pari_curve import PariCurve
+from isoproof.oracles.x_line import multiple
 from isoproof.params.generate import make_parameters
 from isoproof.protocols.compressed_sidh import CompressedSidh
 from isoproof.protocols.sidh import Sidh
@@ -53,18 +54,12 @@ def _step(degree: int, k: XZ[Any]) -> tuple[Any, Any, Map, Map]:
     return -double - 1 / double, 4 * t**4 - 2, *maps
 
 
-def _multiple(a: Any, k: int, x: Any) -> Any:
-    """Return x([k]P) by chords and tangents, on the twist where P = (x, 1)."""
-    point = Montgomery(a, x * (x**2 + a * x + 1)).mul(k, (x, x**0))
-    return point and point[0]
-
-
 def _composition(degree: int, sign: int = 1) -> Finding:
     def sides(t: Any, s: Any, x: Any, z: Any) -> tuple[Any, Any]:
         domain, codomain, step, dual = _step(degree, XZ(t * s, s))
         back, forth = dual(step(XZ(x * z, z))), step(dual(XZ(x * z, z)))
         got = sign * back.x / back.z, forth.x / forth.z
-        return got, (_multiple(domain, degree, x), _multiple(codomain, degree, x))
+        return got, (multiple(domain, degree, x), multiple(codomain, degree, x))
 
     return identity(sides, nonzero=lambda t, s, x, z: [t, s, x, z, t**4 - 1, 9 * t**2 - 1])
 
@@ -91,8 +86,8 @@ def _miller_factors(prime: int) -> Finding:
         if prime == 2:
             return lines.tangent_value(Affine(x, y), lines.tangent(Affine(u, v), a)), tangent
         chord = y - v - (double[1] - v) / (double[0] - u) * (x - u)
-        linear, constant, ordinate = lines.parabola(Affine(u, v), a)
-        return (x**2 + linear * x + constant + ordinate * y) * (x - double[0]), tangent * chord
+        linear, constant, of_y = lines.parabola(Affine(u, v), a)
+        return (x**2 + linear * x + constant + of_y * y) * (x - double[0]), tangent * chord
 
     return identity(sides, _BOTH_ON_CURVE)
 
@@ -127,14 +122,14 @@ def _tripling_step() -> Finding:
 def _coordinates() -> Finding:
     def cases() -> Iterator[Case]:
         for prime in (2, 3):
-            frame = precomputed_basis(make_parameters("2^4*3^3-1"), prime)
-            assert frame.two_power_lines or frame.three_power_lines
-            law, order = Montgomery(frame.a, frame.field(1)), frame.torsion.order
-            multiples = [[law.mul(k, point) for k in range(order)] for point in frame.basis]
+            fixed = precomputed_basis(make_parameters("2^4*3^3-1"), prime)
+            assert fixed.two_power_lines or fixed.three_power_lines
+            law, order = Montgomery(fixed.a, fixed.field(1)), fixed.torsion.order
+            multiples = [[law.mul(k, point) for k in range(order)] for point in fixed.basis]
             for m, n in list(itertools.product(range(order), repeat=2))[1:]:
                 point = law.add(multiples[0][m], multiples[1][n])
                 assert point
-                yield {"p": 431, "point": point}, frame.coordinates(Affine(*point)), (m, n)
+                yield {"p": 431, "point": point}, fixed.coordinates(Affine(*point)), (m, n)
 
     return agree(Verdict.EXHAUSTIVE, "every point of order 2^e or 3^e at p = 431", cases())
 
@@ -142,16 +137,16 @@ def _coordinates() -> Finding:
 def _tabulated_pairings() -> Finding:
     def cases() -> Iterator[Case]:
         for name, prime in itertools.product(("p434", "p610"), (2, 3)):
-            frame, stream = (
+            fixed, stream = (
                 precomputed_basis(make_parameters(name), prime),
                 Stream("tables", name, prime),
             )
-            law = Montgomery(frame.a, frame.field(1))
-            xs = (frame.field.random(stream) for _ in itertools.count())
-            x = next(x for x in xs if frame.field.is_square(law.y_squared(x)))
-            point, tate = points.lift(frame.field, frame.a, x), PariPairings(law).tate
-            expected = [tate(frame.torsion.order, first, point) for first in frame.basis]
-            yield {"prime": name, "point": point}, frame.pairings(point), expected
+            law = Montgomery(fixed.a, fixed.field(1))
+            xs = (fixed.field.random(stream) for _ in itertools.count())
+            x = next(x for x in xs if fixed.field.is_square(law.y_squared(x)))
+            point, tate = points.lift(fixed.field, fixed.a, x), PariCurve(law).tate
+            expected = [tate(fixed.torsion.order, first, point) for first in fixed.basis]
+            yield {"prime": name, "point": point}, fixed.pairings(point), expected
 
     return agree(Verdict.SAMPLED, "PARI's pairings with seeded points at p434 and p610", cases())
 
@@ -199,7 +194,9 @@ def claims() -> list[Claim]:
             "lifting",
             "one square root lifts R, S and R − S together, and gives x(R − S) from x(R) and x(S)",
             _lifting,
-            *(points.y_squared, points.difference_x, points.second_y),
+            points.y_squared,
+            points.difference_x,
+            points.second_y,
         ),
         at(pairings_slide).proved(
             "tangent",

@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from isoproof.claims._small_curves import curves_of, described, generates, triple_generates
+from isoproof.claims._small_curves import curves_of, described, triple_generates
 from isoproof.claims.checks import Case, agree
 from isoproof.claims.claim import Claim, Topic
 from isoproof.compression import baselines, entangled
@@ -12,8 +12,8 @@ from isoproof.compression.points import Torsion
 from isoproof.costs.compression import walked_curves
 from isoproof.fields.extension import Extension
 from isoproof.fields.fp2 import Element, Fp2
+from isoproof.fields.integers import strip
 from isoproof.oracles.group_law import Montgomery
-from isoproof.pairings.steps import strip
 from isoproof.params.bases import Group
 from isoproof.params.generate import make_parameters
 from isoproof.prover.finding import Finding, Verdict
@@ -114,7 +114,7 @@ _STEPS: dict[str, tuple[str, Callable[[], Finding]]] = {
         _halving,
     ),
     "halving-roots": (
-        "the abscissa of a half of (u, v) is a root of x² − 2(u ± w)x + 1",
+        "the x-coordinate of a half of (u, v) is a root of x² − 2(u ± w)x + 1",
         _halving_roots,
     ),
 }
@@ -124,7 +124,7 @@ def _theorem_case(group: Group, t: Element, square: bool = False) -> Iterator[Ca
     a, field = group.curve.a, group.field
     if a * t * (1 + t**2) != 0 and field.is_square(x := -a / (1 + t**2)) == square:  # noqa: SIM102
         if r := group.lift(x):
-            is_basis = generates(group, 2, r, (-x - a, t * r[1]))
+            is_basis = group.generates(2, r, (-x - a, t * r[1]))
             yield {"p": field.p, "A": a, "t": t}, "a basis" if is_basis else "no basis", "a basis"
 
 
@@ -198,7 +198,7 @@ def _searches() -> Finding:
             field = group.field
             r, s, hint = entangled.entangled_points(field, a)
             basis = entangled.entangled_basis(field, a)
-            found = generates(group, 2, r, s), triple_generates(group, 2, basis.triple), hint
+            found = group.generates(2, r, s), triple_generates(group, 2, basis.triple), hint
             yield at, found, (True, True, basis.hint)
 
     return agree(Verdict.EXHAUSTIVE, described(_SEARCH_PRIMES), cases())
@@ -209,8 +209,8 @@ def _plain_search() -> Finding:
         for at, group, a in curves_of(_SEARCH_PRIMES[:8]):
             exponent = strip(2, group.exponent)[1]
             torsion = Torsion(group.field, group.sign, 2, exponent)
-            p, q = baselines.plain_binary_basis(torsion, a)
-            yield at, (generates(group, 2, p, q), group.mul(p, torsion.order)), (True, None)
+            p, q = baselines.plain_two_power_basis(torsion, a)
+            yield at, (group.generates(2, p, q), group.mul(torsion.order, p)), (True, None)
 
     return agree(Verdict.EXHAUSTIVE, described(_SEARCH_PRIMES[:8]), cases())
 
@@ -221,7 +221,7 @@ def _printed_hint() -> Finding:
             for square, index in itertools.product((False, True), range(entangled.LISTED)):
                 t = entangled.parameter(group.field, square, index)
                 if a != 0 and (r := group.lift(-a / (1 + t**2))):  # else line 6 aborts
-                    is_basis = generates(group, 2, r, (t**2 * r[0], t * r[1]))
+                    is_basis = group.generates(2, r, (t**2 * r[0], t * r[1]))
                     got = "a basis" if is_basis else "no basis, and no abort"
                     yield at | {"bit": int(square), "t": t}, got, "a basis"
 
@@ -238,7 +238,7 @@ def _hints() -> Finding:
     def case(group: Group, a: Element, hint: bytes) -> tuple[str, str]:
         field = group.field
         return (
-            verdict(lambda: generates(group, 2, *entangled.entangled_points(field, a, hint)[:2])),
+            verdict(lambda: group.generates(2, *entangled.entangled_points(field, a, hint)[:2])),
             verdict(
                 lambda: triple_generates(group, 2, entangled.entangled_from_hint(field, a, hint))
             ),
@@ -259,7 +259,7 @@ def _hints() -> Finding:
 def claims() -> list[Claim]:
     """Return the claims."""
     at = _PAPER.at
-    theorem = "if x1 = −A / (1 + t²) is a non-square abscissa, P1 and P2 generate E / 2E"
+    theorem = "if x1 = −A / (1 + t²) is a non-square x-coordinate, P1 and P2 generate E / 2E"
     return [
         *(at("Theorem 1").proved(f"theorem-1/{name}", *step) for name, step in _STEPS.items()),
         at("Theorem 1").proved(

@@ -1,4 +1,4 @@
-"""Zanon et al.'s decomposition of keys, ternary bases, costs of the searches, and tripling."""
+"""Zanon et al.'s decomposition of keys, bases of order 3^e, costs of searches, and tripling."""
 
 import dataclasses
 import functools
@@ -12,7 +12,6 @@ from isoproof.algebra.formula import formula_of
 from isoproof.claims._small_curves import (
     curves_of,
     described,
-    generates,
     supersingular_curves,
     triple_generates,
 )
@@ -25,10 +24,10 @@ from isoproof.costs import compression
 from isoproof.costs.tables.zanon_compression import RATIOS
 from isoproof.curves import xonly
 from isoproof.curves.xonly import XZ
-from isoproof.oracles import velu_chain
+from isoproof.fields.integers import strip
+from isoproof.oracles import velu
 from isoproof.oracles.group_law import Montgomery
-from isoproof.oracles.pairings import PariPairings
-from isoproof.pairings.steps import strip
+from isoproof.oracles.pari_curve import PariCurve
 from isoproof.params.bases import Group
 from isoproof.params.generate import make_parameters
 from isoproof.protocols.compressed_sidh import CompressedSidh
@@ -38,7 +37,7 @@ from isoproof.prover.identities import all_of, identity
 from isoproof.support.sources import ZANON
 
 _PAPER = Topic("zanon", ZANON)
-_TERNARY_PRIMES = (23, 37, 47, 71, 73, 107, 109)
+_BASIS_PRIMES = (23, 37, 47, 71, 73, 107, 109)
 _TOY_SETS = ("2^4*3^3-1", "2^4*3^3+1")
 _M, _N = 372, 239
 
@@ -49,26 +48,23 @@ def _decomposition() -> Finding:
         assert params.sidh
         start = Montgomery(params.A, params.B)
         for own, other in (params.sidh, params.sidh[::-1]):
-            n, public = other.order, PariPairings(start).tate(other.order, other.P, other.Q)
+            n, public = other.order, PariCurve(start).tate(other.order, other.P, other.Q)
             for k in range(own.order):
                 kernel = start.add(own.P, start.mul(k, own.Q))
                 assert kernel
-                a, xs = velu_chain.isogeny(
-                    params.A, kernel[0], own.prime, own.exponent, other.triple
-                )
+                a, xs = velu.isogeny(params.A, kernel[0], own.prime, own.exponent, other.triple)
                 group = Group(params.field, a, params.field(1), params.sign)
-                law, tate = group.curve, functools.partial(PariPairings(group.curve).tate, n)
-                p, q = map(group.lift, xs[:2])
-                q = q if (law.sub(p, q) or [None])[0] == xs[2] else law.neg(q)
+                law, tate = group.curve, functools.partial(group.tate, n)
+                p, q = group.lift_triple(xs)
                 # S is any point, and R its multiple in the torsion.
                 s, h0, cofactor = next(group.seeded_points()), tate(p, q), group.exponent // n
                 logarithm = {h0**e: e for e in range(n)}
                 c, d = (cofactor * logarithm[z] for z in (1 / tate(q, s), tate(p, s)))
-                got = h0, law.add(group.mul(p, c), group.mul(q, d))
+                got = h0, law.add(group.mul(c, p), group.mul(d, q))
                 yield (
                     {"p": params.p, "order": n, "k": k},
                     got,
-                    (public**own.order, group.mul(s, cofactor)),
+                    (public**own.order, group.mul(cofactor, s)),
                 )
 
     return agree(
@@ -116,20 +112,20 @@ def _exchanges() -> Finding:
     return agree(Verdict.EXHAUSTIVE, "every pair of secrets at p = 431 and p = 433", cases())
 
 
-def _ternary_bases() -> Finding:
+def _three_power_bases() -> Finding:
     def cases() -> Iterator[Case]:
-        for at, group, a in curves_of(_TERNARY_PRIMES):
+        for at, group, a in curves_of(_BASIS_PRIMES):
             torsion = Torsion(group.field, group.sign, 3, strip(3, group.exponent)[1])
             triple, hint = three_torsion.naive_basis(torsion, a)
             p, q = baselines.descent_basis(torsion, a)
-            got = triple_generates(group, 3, triple), generates(group, 3, p, q)
+            got = triple_generates(group, 3, triple), group.generates(3, p, q)
             yield (
                 at,
-                (got, three_torsion.ternary_from_hint(group.field, a, hint)),
+                (got, three_torsion.basis_from_hint(group.field, a, hint)),
                 ((True, True), triple),
             )
 
-    return agree(Verdict.EXHAUSTIVE, described(_TERNARY_PRIMES), cases())
+    return agree(Verdict.EXHAUSTIVE, described(_BASIS_PRIMES), cases())
 
 
 def _figures(*cases: tuple[str, str, float | Fraction]) -> Finding:
@@ -144,7 +140,7 @@ def _figures(*cases: tuple[str, str, float | Fraction]) -> Finding:
     )
 
 
-def _binary_ratio(stated: str, hinted: bool) -> Finding:
+def _entangled_ratio(stated: str, hinted: bool) -> Finding:
     m, n = _M, _N
     plain = 0.8 * (10 * m + 10 * n + 6) + 48 * m + 106 * n + 54 + 200
     search = 0.8 * (4 * m + 4 * n + 2) + 4 * n + 23 + 100
@@ -152,7 +148,7 @@ def _binary_ratio(stated: str, hinted: bool) -> Finding:
     return _figures(("speed-up", stated, plain / (from_hint if hinted else search)))
 
 
-def _ternary_ratio(printed: bool) -> Finding:
+def _naive_ratio(printed: bool) -> Finding:
     """Section 4's totals, with an inversion as 100 products and a sum as 0.1."""
     m, n = _M, _N
     naive = 200 + 39.425 * m + 82.8 * n + 18.05 + 0.1 * (76.125 * m + 160.125 * n - 2.29)
@@ -228,7 +224,7 @@ def _span(printed: bool) -> Finding:
             m, law = strip(2, p + 1)[1], group.curve
             rational = (x for x in range(p) if group.field.base.is_square(x**3 + x))
             for point in (group.lift(group.field(x)) for x in rational):
-                if group.mul(point, 2**m) is None and group.mul(point, 2 ** (m - 1)):
+                if group.mul(2**m, point) is None and group.mul(2 ** (m - 1), point):
                     multiples = [
                         [law.mul(k, q) for k in range(2**m)]
                         for q in (point, _distorted(group, point))
@@ -243,7 +239,7 @@ def _section_8_basis() -> Finding:
     field = make_parameters("p751").field
     group = Group(field, field(0), field(1), 1)
     point = group.lift(field.element(5, 1))
-    cases: list[Case] = [({}, generates(group, 2, point, _distorted(group, point)), True)]
+    cases: list[Case] = [({}, group.generates(2, point, _distorted(group, point)), True)]
     return agree(Verdict.PROVED, "PARI's multiples of the two points at p751", cases)
 
 
@@ -278,17 +274,17 @@ def claims() -> list[Claim]:
         at("Section 3").proved(
             "section-3/speed-up",
             "the cost formulas make the entangled basis 15.92 times as fast as the plain one",
-            partial(_binary_ratio, "15.92", hinted=False),
+            partial(_entangled_ratio, "15.92", hinted=False),
         ),
         at("Section 4.2").proved(
             "section-4.2/speed-up",
             "with the hint, they make it 30.8 times as fast",
-            partial(_binary_ratio, "30.8", hinted=True),
+            partial(_entangled_ratio, "30.8", hinted=True),
         ),
         at("Section 4.2").fails(
             "section-4.2/speed-up",
             "with the hint, the cost formulas make it 29.9 times as fast",
-            partial(_binary_ratio, "29.9", hinted=True),
+            partial(_entangled_ratio, "29.9", hinted=True),
         ),
         at("Sections 3 and 4").sampled(
             "section-4/counted", counted, partial(_counted_ratios, 200), on_request=True
@@ -296,17 +292,17 @@ def claims() -> list[Claim]:
         at("Sections 4 and 4.1").exhaustive(
             "section-4/bases",
             "the naive search and 3-descent end with a basis, and the hint rebuilds the naive one",
-            _ternary_bases,
+            _three_power_bases,
         ),
         at("Section 4").proved(
             "section-4/ratio",
             "with the 18.6m of its itemised steps, the naive search costs 0.89 of 3-descent",
-            partial(_ternary_ratio, printed=False),
+            partial(_naive_ratio, printed=False),
         ),
         at("Section 4").fails(
             "section-4/ratio",
             "with 31.2m in the cost of 3-descent, the ratio is 0.89",
-            partial(_ternary_ratio, printed=True),
+            partial(_naive_ratio, printed=True),
         ),
         at("Section 4.1").proved(
             "section-4.1/overflow",

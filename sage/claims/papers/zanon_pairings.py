@@ -9,8 +9,9 @@ from isoproof.claims._miller import Generic, generically, textbook, toy
 from isoproof.claims.checks import Case, agree, counts_agree
 from isoproof.claims.claim import Claim, Topic
 from isoproof.costs.pairings import products, zanon_step_cost
+from isoproof.curves.affine import Affine
+from isoproof.fields.gaussian import gaussian_cube
 from isoproof.pairings import zanon
-from isoproof.pairings.curve import Affine
 from isoproof.pairings.cyclotomic import final_exponentiation
 from isoproof.pairings.pairing import Method, tate, tate_entangled
 from isoproof.pairings.zanon import Extended
@@ -29,14 +30,17 @@ def claims() -> list[Claim]:
             "doubling",
             "The step gives [2]V, and (M·h + W − L·y) / h′ · Z′/Z² = −ℓ_{V,V} / v_{2V}.",
             lambda: generically(_doubling),
-            *(zanon.zanon_dbl, zanon.zanon_dbl_value),
+            zanon.zanon_dbl,
+            zanon.zanon_dbl_value,
         ),
         at("Section 5.2").proved(
             "tripling",
             "The step gives [3]V, and with W′h + F as a denominator its function times Z′/Z³ is "
             "ℓ_{V,V}·ℓ_{V,2V} / (v_{2V}·v_{3V}).",
             lambda: all_of([generically(_tripling), identity(_cube)]),
-            *(zanon.zanon_tpl, zanon.zanon_tpl_value, zanon.gaussian_cube),
+            zanon.zanon_tpl,
+            zanon.zanon_tpl_value,
+            gaussian_cube,
         ),
         at("Section 5.2").fails(
             "tripling",
@@ -48,14 +52,14 @@ def claims() -> list[Claim]:
             "By the steps' identities the Miller function at (X : Y : Z) is ±f·Z throughout. The "
             "last step cancels Z: it is f²·h for order 2, and −f³(M·h + d) / 2Y for order 3.",
             lambda: all_of(
-                [generically(_last_binary, order=2), generically(_last_ternary, order=3)]
+                [generically(_last_doubling, order=2), generically(_last_tripling, order=3)]
             ),
             zanon.zanon_last_tpl_value,
         ),
         at("Appendix B").fails(
             "last-factor",
-            "the last ternary step contributes the cube of (M·h + d)·conj(L).",
-            lambda: generically(functools.partial(_last_ternary, cubed=True), order=3),
+            "the last tripling step contributes the cube of (M·h + d)·conj(L).",
+            lambda: generically(functools.partial(_last_tripling, cubed=True), order=3),
             "dropped-factors",
         ),
         at("Appendix B").exhaustive(
@@ -99,7 +103,7 @@ def claims() -> list[Claim]:
         ),
         at("Section 5.1 and Table 1").proved(
             "counts-1",
-            "A binary step costs 40m + 102a for one pairing, 57m + 136a for two, and 55m for two "
+            "A doubling step costs 40m + 102a for one pairing, 57m + 136a for two, and 55m for two "
             "on an entangled basis.",
             lambda: counts_agree(
                 [
@@ -111,13 +115,13 @@ def claims() -> list[Claim]:
         ),
         at("Section 5.2 and Table 2").proved(
             "counts-2",
-            "A ternary step costs 74m + 2s for one pairing, and 106m + 4s for two.",
-            lambda: _ternary_counts("74m + 2s", "106m + 4s"),
+            "A tripling step costs 74m + 2s for one pairing, and 106m + 4s for two.",
+            lambda: _tripling_counts("74m + 2s", "106m + 4s"),
         ),
         at("Section 5.2 and Table 2").fails(
             "counts-2",
-            "a ternary step costs 72m + 2s for one pairing, and 104m + 2s for two.",
-            lambda: _ternary_counts("72m + 2s", "104m + 2s"),
+            "a tripling step costs 72m + 2s for one pairing, and 104m + 2s for two.",
+            lambda: _tripling_counts("72m + 2s", "104m + 2s"),
         ),
     ]
 
@@ -149,14 +153,14 @@ def _tripling(g: Generic, as_factor: bool = False) -> tuple[Any, Any]:
 
 
 def _cube(a: Any, b: Any) -> tuple[Any, Any]:
-    return zanon.gaussian_cube(Pair(a, b)), (a**3 - 3 * a * b**2, 3 * a**2 * b - b**3)
+    return gaussian_cube(Pair(a, b)), (a**3 - 3 * a * b**2, 3 * a**2 * b - b**3)
 
 
-def _last_binary(g: Generic) -> tuple[Any, Any]:
+def _last_doubling(g: Generic) -> tuple[Any, Any]:
     return g.f**2 * _h(_lift(g.r, g.z, g.curve.a), g.q), (g.f * g.z) ** 2 * textbook(g, 2)[1]
 
 
-def _last_ternary(g: Generic, cubed: bool = False) -> tuple[Any, Any]:
+def _last_tripling(g: Generic, cubed: bool = False) -> tuple[Any, Any]:
     v = _lift(g.r, g.z, g.curve.a)
     line = zanon.zanon_tpl(v)[1].tangent
     value = zanon.zanon_last_tpl_value(g.f**3, _h(v, g.q), line, v.y, g.q)
@@ -191,7 +195,7 @@ def _dependent() -> Iterator[Case]:
     curve = toy(11, (0, 0))
     for p in curve.of_order(4):
         image = curve.curve.weierstrass(p)
-        for value in zanon.binary_loop(2, image, [image], curve.curve.weierstrass_a, True) or ():
+        for value in zanon.doubling_loop(2, image, [image], curve.curve.weierstrass_a, True) or ():
             yield curve.shown(4, p, p), value.num ** (120 // 4), curve.oracle.tate(4, p, p)
 
 
@@ -218,7 +222,7 @@ def _entangled_loops() -> Iterator[Case]:
                 )
 
 
-def _ternary_counts(*stated: str) -> Finding:
+def _tripling_counts(*stated: str) -> Finding:
     return counts_agree(
         ({"pairings": count}, cost, products(zanon_step_cost(3, count)))
         for count, cost in enumerate(stated, 1)

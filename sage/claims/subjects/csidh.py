@@ -10,15 +10,15 @@ from isoproof.algebra.ring import Pair
 from isoproof.claims.checks import Case, agree
 from isoproof.claims.claim import Claim, Topic
 from isoproof.costs import pairings as counted
+from isoproof.curves.affine import Affine, recover_y
 from isoproof.curves.xonly import XZ
+from isoproof.fields.gaussian import gaussian_product, gaussian_square
+from isoproof.fields.integers import last_digit
 from isoproof.oracles.csidh import PrimeCurve, PrimePoint, class_group_action
 from isoproof.oracles.group_law import Montgomery
-from isoproof.oracles.pairings import PariPairings
-from isoproof.pairings.curve import Affine
-from isoproof.pairings.cyclotomic import order_primes
-from isoproof.pairings.steps import last_digit
+from isoproof.oracles.pari_curve import PariCurve
+from isoproof.pairings.cyclotomic import cyclotomic_trace, order_primes
 from isoproof.params.generate import make_parameters
-from isoproof.protocols import csidh_curve
 from isoproof.protocols.csidh import Csidh
 from isoproof.protocols.csidh_curve import CsidhCurve, Setting
 from isoproof.protocols.csidh_validation import point_order_test
@@ -93,7 +93,7 @@ def _paper_claims() -> list[Claim]:
                     "y2": lambda a, x2, y2: y2**2 - x2 * (x2 * (x2 + a) + 1),
                 },
             ),
-            csidh_curve.recover_y,
+            recover_y,
         ),
         at("Algorithm 5").exhaustive(
             "algorithm-5",
@@ -122,16 +122,14 @@ def _own_claims() -> list[Claim]:
             "gaussian",
             "These are the product and the square of F_p(i), and the trace of conj(f) / f.",
             lambda: identity(_gaussian, {"i": lambda i: i**2 + 1}),
-            *(
-                csidh_curve.gaussian_product,
-                csidh_curve.gaussian_square,
-                csidh_curve.cyclotomic_trace,
-            ),
+            gaussian_product,
+            gaussian_square,
+            cyclotomic_trace,
         ),
         at("Section 4.1").proved(
             "halving",
             "If x = x([2]H), then x² + Ax + 1 = w² and (h − 1)² / h = 2(x − 1 + w); with −w the "
-            "product of the two is −4x(A + 2). So a root and a character test for order r.",
+            "product of the two is −4x(A + 2). So a root and a Legendre symbol test for order r.",
             lambda: identity(_halving),
         ),
         *(
@@ -185,7 +183,7 @@ def _multiples() -> Iterator[tuple[tuple[int, int], tuple[int, int], int, int]]:
 
 def _pairing_orders(wanted: int) -> Iterator[Case]:
     field = _toy().setting.gaussian
-    oracle = PariPairings(Montgomery(field(0), field(1)))
+    oracle = PariCurve(Montgomery(field(0), field(1)))
     for p, q, j, k in _multiples():
         value = oracle.tate(_R, (field(p[0]), field(p[1])), (field(q[0]), field.element(0, q[1])))
         order = int(value.multiplicative_order())
@@ -197,7 +195,7 @@ def _pairing_orders(wanted: int) -> Iterator[Case]:
 
 def _probabilities(stated: Callable[[int], Fraction]) -> Iterator[Case]:
     curve = PrimeCurve(_TOY, 0)
-    orders = [curve.order(point, _TOY + 1) or 0 for point in _points(curve)]
+    orders = [curve.order(point) for point in _points(curve)]
     for prime in (3, 5, 7):
         share = Fraction(sum(order % prime == 0 for order in orders), len(orders))
         yield {"p": _TOY, "A": 0, "ℓ": prime}, stated(prime), share
@@ -217,8 +215,8 @@ def _without_point_check() -> Iterator[Case]:
         curve = CsidhCurve(setting, a)
         p, q = next(curve.elligator())
         multiple = curve.multiply(4, p)
-        if multiple and (walked := curve.walk(_R, multiple)).closes is not None:
-            found = list(order_primes(curve.pairing_trace(walked, _R, q), setting.primes))
+        if multiple and (loop := curve.miller_lines(_R, multiple)).reaches_infinity is not None:
+            found = list(order_primes(curve.pairing_trace(loop, _R, q), setting.primes))
             if math.prod(found) ** 2 > 16 * _TOY:
                 yield {"p": _TOY, "A": a}, f"{_TOY + 1} points", f"{count} points"
 
@@ -227,7 +225,7 @@ def _recovery(a: Any, x1: Any, y1: Any, x2: Any, y2: Any, z: Any, w: Any) -> tup
     total = Montgomery(a, a * 0 + 1).add((x1, y1), (x2, y2))
     assert total
     printed = (x1 * x2 + 1) * (x2 + x1 + 2 * a) - 2 * a - (x2 - x1) ** 2 * total[0]
-    found = csidh_curve.recover_y(Affine(x1, y1), XZ(x2 * z, z), XZ(total[0] * w, w), a)
+    found = recover_y(Affine(x1, y1), XZ(x2 * z, z), XZ(total[0] * w, w), a)
     return (printed / (2 * y1), found.x / found.z, found.y / found.z), (y2, x2, y2)
 
 
@@ -267,10 +265,10 @@ def _speed_up() -> Finding:
 
 
 def _gaussian(a: Any, b: Any, c: Any, d: Any, i: Any) -> tuple[Any, Any]:
-    product = csidh_curve.gaussian_product(Pair(a, b), Pair(c, d))
+    product = gaussian_product(Pair(a, b), Pair(c, d))
     square, trace = (
-        csidh_curve.gaussian_square(Pair(a, b)),
-        csidh_curve.cyclotomic_trace(Pair(a, b)),
+        gaussian_square(Pair(a, b)),
+        cyclotomic_trace(Pair(a, b)),
     )
     f, mirrored = a + b * i, a - b * i
     got = product.c0 + product.c1 * i, square.c0 + square.c1 * i, trace.num * f * mirrored
@@ -307,6 +305,6 @@ def _verifications() -> Iterator[Case]:
 def _actions() -> Iterator[Case]:
     csidh = _toy()
     for a, index, sign in itertools.product(_keys(), range(3), (1, -1)):
-        key = [sign * (i == index) for i in range(3)]
+        key = [sign if i == index else 0 for i in range(3)]
         expected = class_group_action(_TOY, csidh.primes, key, a)
         yield {"p": _TOY, "A": a, "exponents": key}, csidh.action(key, a), expected

@@ -77,7 +77,10 @@ def _arithmetic() -> list[Claim]:
             "forms",
             "(A : C), (A + 2C : 4C) and (A + 2C : A − 2C) convert to one another.",
             _conversions,
-            *(xonly.a24_from_ac, xonly.ac_from_a24, xonly.pm_from_ac, xonly.ac_from_pm),
+            xonly.a24_from_ac,
+            xonly.ac_from_a24,
+            xonly.pm_from_ac,
+            xonly.ac_from_pm,
         ),
     ]
 
@@ -114,8 +117,11 @@ def _isogenies() -> list[Claim]:
             f"isogeny/{degree}",
             f"odd_kernel, odd_isogeny_point and odd_isogeny_curve give Vélu's of degree {degree}.",
             Satisfies(both, f"isogeny:{degree}"),
-            *(isogenies.odd_image_step, isogenies.odd_image_finish, isogenies.odd_curve_finish),
-            *(isogenies.sum_diff, isogenies.criss_cross),
+            isogenies.odd_image_step,
+            isogenies.odd_image_finish,
+            isogenies.odd_curve_finish,
+            isogenies.sum_diff,
+            isogenies.criss_cross,
         )
 
     models = Topic("curves", RENES).proved(

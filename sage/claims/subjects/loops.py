@@ -11,9 +11,9 @@ from isoproof.claims.claim import Claim, Topic
 from isoproof.curves.chain import isogeny_chain
 from isoproof.curves.ladders import ladder, ladder_pair, three_point_ladder
 from isoproof.curves.xonly import XZ, CurveA24, CurveAC
-from isoproof.oracles.abscissae import cubic, multiple
 from isoproof.oracles.group_law import Montgomery, Point
 from isoproof.oracles.sage_isogeny import Quotient
+from isoproof.oracles.x_line import cubic, multiple
 from isoproof.params.generate import make_parameters
 from isoproof.prover.finding import Finding, Verdict
 from isoproof.prover.identities import all_of

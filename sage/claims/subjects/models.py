@@ -10,6 +10,7 @@ from isoproof.claims.claim import Claim, Topic
 from isoproof.curves import models, twists
 from isoproof.fields.fp2 import Element, Fp, Fp2
 from isoproof.oracles.group_law import Montgomery
+from isoproof.oracles.pari_curve import PariCurve
 from isoproof.params import supersingular
 from isoproof.params.generate import cheapest_extension
 from isoproof.prover.finding import Finding, Verdict
@@ -67,7 +68,7 @@ def _square_is_no_twist() -> Finding:
 
 
 def _points(a: Element, b: Element) -> int:
-    return int(cas.pari.ellinit([0, a * b, 0, b**2, 0], a.parent().gen()).ellcard())
+    return PariCurve(Montgomery(a, b)).cardinality()
 
 
 def _small_curves() -> Iterator[tuple[Fp2, Element]]:

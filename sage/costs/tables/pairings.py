@@ -10,12 +10,12 @@ from isoproof.costs import pairings as counted
 from isoproof.costs.pairings import in_m, products
 from isoproof.costs.table import Cell, CostTable, Row, Settings
 from isoproof.costs.units import expand, parse_counts, weigh
+from isoproof.curves.affine import Affine
 from isoproof.curves.xonly import point
 from isoproof.fields.fp2 import Fp2
+from isoproof.fields.gaussian import GAUSSIAN
 from isoproof.oracles.group_law import Montgomery
 from isoproof.pairings import cubical
-from isoproof.pairings.curve import Affine
-from isoproof.pairings.cyclotomic import GAUSSIAN
 from isoproof.pairings.pairing import Method, tate_shared, weil
 from isoproof.pairings.steps import Coordinates, Step
 from isoproof.params.generate import make_parameters
@@ -108,7 +108,7 @@ def tables() -> list[CostTable]:
                 f"The last two procedures are means over {_KEYS} keys; the cost of one generation "
                 "varies widely. Elligator's root is counted, as a binary exponentiation.",
                 "Verification is the paper's test, which presumes that Q has an odd order. The "
-                "library also checks that, with a root and a character in F_p.",
+                "library also checks that, with a root and a Legendre symbol in F_p.",
             ),
             prime="csidh-512",
         ),
@@ -254,7 +254,8 @@ def _zanon(prime: int, _: Settings) -> Iterator[Row]:
             cost = counted.zanon_step_cost(prime, count, entangled)
             ratio = in_m(cost) / weigh(parse_counts(earlier), counted.WEIGHTS)
             extra: dict[str, Cell] = {"Costello et al.": earlier, "ratio": float(round(ratio, 3))}
-            yield Row({"pairings": f"{count}{', entangled' * entangled}"}, cost, figure, extra)
+            label = f"{count}, entangled" if entangled else str(count)
+            yield Row({"pairings": label}, cost, figure, extra)
 
 
 def _steps(_: Settings) -> Iterator[Row]:

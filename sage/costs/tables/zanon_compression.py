@@ -95,7 +95,7 @@ def tables() -> list[CostTable]:
             (
                 f"Means over {_BASIS_RUNS} seeded curves; ± is the standard error. The speed-up is "
                 "over the plain search or 3-descent.",
-                f"{weights} A character counts as one exponentiation, and a root as two.",
+                f"{weights} A Legendre symbol counts as one exponentiation, and a root as two.",
             ),
             prime="p751",
         ),

@@ -5,7 +5,9 @@ import pytest
 from isoproof.gen.vectors.families._curves import Draw, generic_curve
 from isoproof.gen.vectors.family import Context
 from isoproof.oracles.group_law import Montgomery
-from isoproof.oracles.velu_chain import invariant, isogeny, multiple
+from isoproof.oracles.pari_curve import x_multiple
+from isoproof.oracles.velu import isogeny
+from isoproof.oracles.x_line import j_invariant
 from isoproof.params.generate import make_parameters
 
 
@@ -19,7 +21,7 @@ def test_codomain_and_images_are_sage_s_up_to_isomorphism(degree, steps, above_o
     kernel = draw.of_order(a, degree, steps)
     if above_origin:
         a, basis = context.params.A, next(b for b in context.params.bases if b.prime == 2)
-        kernel = multiple(a, basis.order // 2**steps, basis.Q[0])
+        kernel = x_multiple(a, basis.order // 2**steps, basis.Q[0])
     curve = Montgomery(a, context.params.B)
     points = [curve.sage.lift_x(curve.b * x) for x in (draw.of_order(a, 3, 3), draw.of_order(a, 5))]
     theirs = curve.sage.isogeny(curve.sage.lift_x(curve.b * kernel), algorithm="factored")
@@ -27,7 +29,7 @@ def test_codomain_and_images_are_sage_s_up_to_isomorphism(degree, steps, above_o
 
     xs = [curve.from_sage(point)[0] for point in points]
     codomain, images = isogeny(a, kernel, degree, steps, xs)
-    assert invariant(codomain) == theirs.codomain().j_invariant()
+    assert j_invariant(codomain) == theirs.codomain().j_invariant()
     model = Montgomery(codomain, field(1))
     assert any(
         images == [(image := model.from_sage(iso(theirs(point)))) and image[0] for point in points]
