@@ -7,7 +7,7 @@ from typing import Any
 from isoproof.oracles import velu
 from isoproof.oracles.compression import KeyCurve, KeyParts, PlainKey, PrimePower
 from isoproof.oracles.group_law import Point
-from isoproof.oracles.pari_curve import coordinates, even_root, x_multiple
+from isoproof.oracles.pari_curve import coordinates, even_root, is_square, x_multiple
 
 # How often the format triples a point of order 3^h before it turns to the multiple, by h, at p434.
 _P434_SPLIT = dict(
@@ -99,8 +99,8 @@ class SikeFormat:
             dual_kernels.append(outside)
         x, z = functools.reduce(_image, reversed(dual_kernels), (x, 1))
         root = even_root(x * z * (x**2 + 6 * x * z + z**2))
-        real, imaginary = map(self.field.prime_subfield(), coordinates(root))
-        chosen = real.is_square() if root.is_square() else not imaginary.is_square()
+        real, imaginary = root.polynomial().padded_list(2)
+        chosen = is_square(real) if is_square(root) else not is_square(imaginary)
         return x / z, (root if chosen else -root) / z**2
 
 

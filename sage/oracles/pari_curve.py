@@ -17,9 +17,15 @@ def coordinates(z: Any) -> tuple[int, ...]:
     return (int(v + u / trace), int(u / trace)) if trace else (int(u), int(v))
 
 
+def is_square(z: Any) -> bool:
+    """Return whether z is a square. In F_p, Sage's own test would first prove p prime."""
+    field = z.parent()
+    return bool(z.is_square() if field.degree() > 1 else cas.ZZ(z).kronecker(field.order()) >= 0)
+
+
 def even_root(z: Any) -> Any:
     """Return the square root whose first non-zero coordinate is even, or None for a non-square."""
-    if not cas.pari(z).issquare():
+    if not is_square(z):
         return None
     root = z.parent()(cas.pari(z).sqrt())
     return -root if next(filter(None, coordinates(root)), 0) % 2 else root

@@ -43,6 +43,7 @@ def isogeny(
     is first moved to a model in which another point of order 2 is at the origin.
     """
     field, xs = a.parent(), list(xs)
+    assert x_multiple(a, degree**steps, kernel) is None, "the generator has another order"
     if degree % 2 == 0 and x_multiple(a, degree**steps // 2, kernel) == 0:
         root = (_least_root(a**2 - 4) - a) / 2
         a, (kernel, *xs) = _moved(a, 1, root, _least_root(root**2 - 1), [kernel, *xs])
@@ -51,9 +52,8 @@ def isogeny(
         x, height = held.pop(), heights.pop()
         while height > 1:
             held.append(x)
-            heights.append(height // 2)
-            x, height = x_multiple(a, degree ** (height // 2), x), height - height // 2
-        assert x_multiple(a, degree, x) is None, "the generator has another order"
+            heights.append(times := (height + 2) // 3)  # a multiple costs more than an image
+            x, height = x_multiple(a, degree**times, x), height - times
         step = Velu(a, degree, x)
         zero, one, *images = map(step, [field(0), field(1), *held, *xs])
         a, images = _moved(a, step.codomain()[0], zero, one - zero, images)
@@ -64,7 +64,8 @@ def isogeny(
 def _moved(a2: Any, a4: Any, root: Any, scale: Any, xs: Sequence[Any]) -> tuple[Any, list[Any]]:
     """Take x³ + a₂x² + a₄x + a₆ to x³ + Ax² + x by x ↦ (x − root) / scale; return A and the xs."""
     assert (3 * root + 2 * a2) * root + a4 == scale**2
-    return (a2 + 3 * root) / scale, [x if x is None else (x - root) / scale for x in xs]
+    inverse = 1 / scale
+    return (a2 + 3 * root) * inverse, [x if x is None else (x - root) * inverse for x in xs]
 
 
 def _least_root(z: Any) -> Any:
