@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "../../src/limbs.h"
+#include "../../src/field/limbs.h"
 #include "adapter.h"
 
 #define LINE_BYTES (1 << 18)
@@ -75,7 +75,7 @@ size_t take_size(request *r, size_t limit)
 
 static bool is_stored(const iso_fp *a)
 {
-    static const iso_limb limit[ISO_FP_LIMBS] = ISO_STORED_LIMIT;
+    static const iso_limb limit[ISO_FP_LIMBS] = ISO_STORED_BOUND;
     iso_fp room;
     return !limbs_sub(room.limb, ISO_FP_LIMBS, limit, ISO_FP_LIMBS, a->limb, ISO_FP_LIMBS, 1);
 }

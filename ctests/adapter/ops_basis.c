@@ -1,6 +1,6 @@
 /* Entangled bases, on the curve y^2 = x^3 + Ax^2 + x. */
-#include "../../src/basis_internal.h"
-#include "bases.h"
+#include "../../src/basis/basis_internal.h"
+#include "shared.h"
 
 bool take_basis_curve(request *r, iso_fp2 *a, uint8_t *hint, size_t hint_bytes)
 {
@@ -8,15 +8,6 @@ bool take_basis_curve(request *r, iso_fp2 *a, uint8_t *hint, size_t hint_bytes)
     if (hint != NULL)
         take_exact_bytes(r, hint, hint_bytes);
     return request_valid(r) && iso_has_two_torsion_var(a);
-}
-
-answer put_triple(request *r, const iso_xz triple[3])
-{
-    for (size_t i = 0; i < 3; i++) {
-        put_fp2(r, &triple[i].x);
-        put_fp2(r, &triple[i].z);
-    }
-    return ANSWER_OK;
 }
 
 static answer entangled_basis(request *r)
@@ -27,7 +18,7 @@ static answer entangled_basis(request *r)
     if (!take_basis_curve(r, &a, NULL, 0) || !iso_entangled_basis_var(triple, hint, &a))
         return ANSWER_REJECT;
     put_bytes(r, hint, sizeof hint);
-    return put_triple(r, triple);
+    return put_points(r, triple, 3);
 }
 
 static answer entangled_from_hint(request *r)
@@ -38,7 +29,7 @@ static answer entangled_from_hint(request *r)
     if (!take_basis_curve(r, &a, hint, sizeof hint) ||
         !iso_entangled_from_hint_var(triple, hint, &a))
         return ANSWER_REJECT;
-    return put_triple(r, triple);
+    return put_points(r, triple, 3);
 }
 
 static answer torsion_basis(request *r)
@@ -47,7 +38,7 @@ static answer torsion_basis(request *r)
     iso_xz triple[3];
     if (!take_basis_curve(r, &a, NULL, 0) || !iso_torsion_basis_var(triple, &a))
         return ANSWER_REJECT;
-    return put_triple(r, triple);
+    return put_points(r, triple, 3);
 }
 
 const adapter_op adapter_ops_basis[] = {

@@ -1,11 +1,11 @@
 /* Key compression, stage by stage. Side 0 is Alice, and side 1 is Bob. */
 #include <string.h>
 
-#include "../../src/duals.h"
-#include "bases.h"
+#include "../../src/compression/duals.h"
 #include "iso/compression.h"
+#include "shared.h"
 
-static answer ternary_basis(request *r)
+static answer three_power_basis(request *r)
 {
     iso_fp2 a;
     iso_xz triple[3];
@@ -13,47 +13,49 @@ static answer ternary_basis(request *r)
     if (!take_basis_curve(r, &a, NULL, 0) || !iso_naive_basis_var(triple, hint, &a))
         return ANSWER_REJECT;
     put_bytes(r, hint, sizeof hint);
-    return put_triple(r, triple);
+    return put_points(r, triple, 3);
 }
 
-static answer ternary_from_hint(request *r)
+static answer three_power_from_hint(request *r)
 {
     iso_fp2 a;
     iso_xz triple[3];
     uint8_t hint[ISO_HINT_BYTES];
-    if (!take_basis_curve(r, &a, hint, sizeof hint) || !iso_ternary_from_hint_var(triple, hint, &a))
+    if (!take_basis_curve(r, &a, hint, sizeof hint) ||
+        !iso_three_power_from_hint_var(triple, hint, &a))
         return ANSWER_REJECT;
-    return put_triple(r, triple);
+    return put_points(r, triple, 3);
 }
 
-/* Read an order, and return the frame of that order or NULL. */
-static const iso_frame *take_frame(request *r)
+/* Read an order, and return the precomputed basis of that order or NULL. */
+static const iso_precomputed_basis *take_basis_of_order(request *r)
 {
     integer order;
     take_integer(r, &order);
-    const iso_frame *frame = order.bytes[0] % 2 == 0 ? &iso_two_frame : &iso_three_frame;
-    const bool same = order.bits <= 8 * sizeof frame->order &&
-                      memcmp(order.bytes, frame->order, sizeof frame->order) == 0;
-    return same ? frame : NULL;
+    const iso_precomputed_basis *basis =
+        order.bytes[0] % 2 == 0 ? &iso_two_basis : &iso_three_basis;
+    const bool same = order.bits <= 8 * sizeof basis->order &&
+                      memcmp(order.bytes, basis->order, sizeof basis->order) == 0;
+    return same ? basis : NULL;
 }
 
 /* The library's base is fixed, so the logarithm to any other is a quotient of two. */
 static answer logarithm(request *r)
 {
-    const iso_frame *frame = take_frame(r);
+    const iso_precomputed_basis *basis = take_basis_of_order(r);
     iso_fp2 g, h;
     take_fp2(r, &g);
     take_fp2(r, &h);
     if (!request_valid(r))
         return ANSWER_REJECT;
-    if (frame == NULL)
+    if (basis == NULL)
         return ANSWER_UNSUPPORTED;
 
-    const iso_modulus *n = &frame->torsion->modulus;
+    const iso_modulus *n = &basis->torsion->modulus;
     iso_scalar below, above;
     uint8_t bytes[ISO_SCALAR_BYTES];
-    if (!iso_logarithm_var(&below, &g, &frame->logarithms) || !iso_scalar_is_unit(&below, n) ||
-        !iso_logarithm_var(&above, &h, &frame->logarithms))
+    if (!iso_logarithm_var(&below, &g, &basis->logarithms) || !iso_scalar_is_unit(&below, n) ||
+        !iso_logarithm_var(&above, &h, &basis->logarithms))
         return ANSWER_REJECT;
     iso_scalar_inv(&below, &below, n);
     iso_scalar_mul(&above, &above, &below, n);
@@ -62,10 +64,10 @@ static answer logarithm(request *r)
     return ANSWER_OK;
 }
 
-/* Only the frames' own points have tables, so any other first argument is unsupported. */
+/* Only the precomputed points have tables, so any other first argument is unsupported. */
 static answer fixed_pairings(request *r)
 {
-    const iso_frame *frame = take_frame(r);
+    const iso_precomputed_basis *basis = take_basis_of_order(r);
     iso_fp2 a, values[2];
     iso_affine points[3];
     take_fp2(r, &a);
@@ -75,18 +77,18 @@ static answer fixed_pairings(request *r)
     }
     if (!request_valid(r))
         return ANSWER_REJECT;
-    if (frame == NULL || !iso_fp2_equal(&a, &frame->a))
+    if (basis == NULL || !iso_fp2_equal(&a, &basis->a))
         return ANSWER_UNSUPPORTED;
     for (size_t i = 0; i < 2; i++)
-        if (!iso_fp2_equal(&points[i].x, &frame->basis[i].x) ||
-            !iso_fp2_equal(&points[i].y, &frame->basis[i].y))
+        if (!iso_fp2_equal(&points[i].x, &basis->points[i].x) ||
+            !iso_fp2_equal(&points[i].y, &basis->points[i].y))
             return ANSWER_UNSUPPORTED;
 
     iso_y_squared(&values[0], &(iso_xz){points[2].x, iso_fp2_one}, &a);
     iso_fp2_sqr(&values[1], &points[2].y);
     if (!iso_fp2_equal(&values[0], &values[1]))
         return ANSWER_REJECT;
-    iso_frame_pairings_var(values, frame, &points[2]);
+    iso_basis_pairings_var(values, basis, &points[2]);
     put_fp2(r, &values[0]);
     put_fp2(r, &values[1]);
     return ANSWER_OK;
@@ -109,27 +111,19 @@ static answer dual_isogeny(request *r)
     integer secret;
     iso_xz point, generator;
     take_integer(r, &secret);
-    take_fp2(r, &point.x);
-    take_fp2(r, &point.z);
-    if (!request_valid(r) || secret.bits > party->secret_bits || !iso_xz_equal(&point, &point))
+    if (!take_pairs(r, &point, 1) || !request_valid(r) || secret.bits > party->secret_bits)
         return ANSWER_REJECT;
     iso_fixed_ladder(&generator, secret.bytes, party->secret_bits, &party->basis);
-    iso_dual_chain_walk(&duals, &iso_sidh_start, &generator, &party->chain, NULL);
+    iso_dual_chain_compute(&duals, &iso_sidh_start, &generator, &party->chain, NULL);
     iso_pull_back(&point, 1, &duals);
-    put_fp2(r, &point.x);
-    put_fp2(r, &point.z);
-    return ANSWER_OK;
+    return put_points(r, &point, 1);
 }
 
 static answer sidh_compress(request *r)
 {
     const iso_sidh_party *party = take_party(r);
     uint8_t public_key[ISO_SIDH_PUBLIC_KEY_BYTES], key[ISO_COMPRESSED_KEY_BYTES];
-    for (size_t i = 0; i < 3; i++) {
-        iso_fp2 x;
-        take_fp2(r, &x);
-        iso_fp2_encode(public_key + i * ISO_FP2_BYTES, &x);
-    }
+    take_encoded(r, public_key, 3);
     if (!request_valid(r) || !iso_compress_var(key, party, public_key))
         return ANSWER_REJECT;
     put_bytes(r, key, key_bytes(party == &iso_sidh_alice));
@@ -159,14 +153,13 @@ static answer sidh_compressed_shared(request *r)
     if (!request_valid(r) || secret.bits > party->secret_bits ||
         !iso_compressed_shared_var(shared, party, secret.bytes, key))
         return ANSWER_REJECT;
-    put_integer(r, shared, ISO_FP_BYTES);
-    put_integer(r, shared + ISO_FP_BYTES, ISO_FP_BYTES);
+    put_encoded(r, shared, 1);
     return ANSWER_OK;
 }
 
 const adapter_op adapter_ops_compression[] = {
-    {"ternary_basis", ternary_basis},
-    {"ternary_from_hint", ternary_from_hint},
+    {"ternary_basis", three_power_basis},
+    {"ternary_from_hint", three_power_from_hint},
     {"logarithm", logarithm},
     {"fixed_pairings", fixed_pairings},
     {"dual_isogeny", dual_isogeny},

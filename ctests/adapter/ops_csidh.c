@@ -72,7 +72,7 @@ static answer fp_xadd(request *r)
     return put_x(r, p);
 }
 
-static answer fp_ladder(request *r)
+static answer multiply(request *r)
 {
     integer k;
     iso_curve_pm_fp e;
@@ -172,7 +172,8 @@ static answer csidh_basis(request *r)
     return ANSWER_OK;
 }
 
-/* Write the quotient of the curve by the point of abscissa x. Return whether that has order r. */
+/* Write the quotient of the curve by the point of x-coordinate x. Return whether that has order r.
+ */
 static bool put_quotient(request *r, iso_curve_pm_fp e, const iso_fp *x)
 {
     iso_xz_fp p = {*x, iso_fp_one};
@@ -206,7 +207,7 @@ static answer csidh_basis_quotients(request *r)
 const adapter_op adapter_ops_csidh[] = {
     {"fp_xdbl", fp_xdbl},
     {"fp_xadd", fp_xadd},
-    {"fp_ladder", fp_ladder},
+    {"fp_ladder", multiply},
     {"fp_isogeny", fp_isogeny},
     {"csidh_validate", csidh_validate},
     {"csidh_action", csidh_action},

@@ -1,6 +1,6 @@
 /* x-only arithmetic and isogenies. A curve is (A : C) and a point (X : Z). */
-#include "adapter.h"
 #include "iso/isogeny.h"
+#include "shared.h"
 
 #define MAX_DEGREE 65535
 #define MAX_EXPONENT (2 * ISO_FP_BITS)
@@ -23,19 +23,24 @@ static void take_curve(request *r, iso_curve_ac *e)
     take_fp2(r, &e->c);
 }
 
-/* Read the points that end a request, and return whether all of it is usable. */
-static bool take_points(request *r, iso_xz *points, size_t count, const iso_curve_ac *e)
+bool take_pairs(request *r, iso_xz *points, size_t count)
 {
-    bool usable = is_elliptic(e);
+    bool usable = true;
     for (size_t i = 0; i < count; i++) {
         take_fp2(r, &points[i].x);
         take_fp2(r, &points[i].z);
         usable &= !is_no_point(&points[i]);
     }
-    return usable && request_valid(r);
+    return usable;
 }
 
-static answer put_points(request *r, const iso_xz *points, size_t count)
+/* Read the points that end a request, and return whether all of it is usable. */
+static bool take_points(request *r, iso_xz *points, size_t count, const iso_curve_ac *e)
+{
+    return take_pairs(r, points, count) && request_valid(r) && is_elliptic(e);
+}
+
+answer put_points(request *r, const iso_xz *points, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         if (is_no_point(&points[i]))
@@ -158,7 +163,7 @@ static answer curve_from_triple(request *r)
     return put_curve(r, &e);
 }
 
-static answer walk(request *r, const iso_chain *chain)
+static answer run_chain(request *r, const iso_chain *chain)
 {
     iso_curve_ac e;
     iso_xz p[2];
@@ -176,8 +181,10 @@ static answer walk(request *r, const iso_chain *chain)
 static answer isogeny(request *r)
 {
     const uint32_t degree = (uint32_t)take_size(r, MAX_DEGREE);
+    if (degree == 4)
+        return run_chain(r, &(iso_chain){.prime = 2, .exponent = 2});
     if (degree < 5 || degree % 2 == 0)
-        return walk(r, &(iso_chain){degree == 4 ? 2 : degree, degree == 4 ? 2 : 1, NULL, 0});
+        return run_chain(r, &(iso_chain){.prime = degree, .exponent = 1});
     iso_curve_ac e;
     iso_curve_pm odd;
     iso_xz p[2];
@@ -190,12 +197,12 @@ static answer isogeny(request *r)
     return put_curve(r, &e) == ANSWER_OK ? put_points(r, &p[1], 1) : ANSWER_REJECT;
 }
 
-static answer isogeny_chain(request *r)
+static answer prime_power_isogeny(request *r)
 {
     iso_chain chain = {0};
     chain.prime = (uint32_t)take_size(r, MAX_DEGREE);
     chain.exponent = take_size(r, MAX_EXPONENT);
-    return walk(r, &chain);
+    return run_chain(r, &chain);
 }
 
 const adapter_op adapter_ops_curve[] = {
@@ -208,6 +215,6 @@ const adapter_op adapter_ops_curve[] = {
     {"j_invariant", j_invariant},
     {"curve_from_triple", curve_from_triple},
     {"isogeny", isogeny},
-    {"isogeny_chain", isogeny_chain},
+    {"isogeny_chain", prime_power_isogeny},
     {NULL, NULL},
 };

@@ -1,7 +1,7 @@
 /* Pairings. A request is computed by every method, and these must agree. */
-#include "adapter.h"
 #include "iso/cyclotomic.h"
 #include "iso/pairing.h"
+#include "shared.h"
 
 #define MOST_POINTS 5
 
@@ -73,14 +73,10 @@ static answer weil(request *r)
 static answer weil_2e(request *r)
 {
     const size_t e = take_size(r, 2 * ISO_FP_BITS);
-    iso_fp2 a;
+    iso_fp2 a, value;
     iso_xz triple[3];
     take_fp2(r, &a);
-    for (size_t i = 0; i < 3; i++) {
-        take_fp2(r, &triple[i].x);
-        take_fp2(r, &triple[i].z);
-    }
-    iso_fp2 value;
+    take_pairs(r, triple, 3);
     if (!request_valid(r) || !iso_weil_2e(&value, triple, &a, e))
         return ANSWER_REJECT;
     put_fp2(r, &value);

@@ -1,13 +1,22 @@
 /* SIDH. Side 0 is Alice, and side 1 is Bob. */
-#include "adapter.h"
 #include "iso/sidh.h"
+#include "shared.h"
 
 static const iso_sidh_party *take_party(request *r)
 {
     return take_size(r, 1) == 0 ? &iso_sidh_alice : &iso_sidh_bob;
 }
 
-static void put_encoded(request *r, const uint8_t *bytes, size_t elements)
+void take_encoded(request *r, uint8_t *bytes, size_t elements)
+{
+    for (size_t i = 0; i < elements; i++) {
+        iso_fp2 x;
+        take_fp2(r, &x);
+        iso_fp2_encode(bytes + i * ISO_FP2_BYTES, &x);
+    }
+}
+
+void put_encoded(request *r, const uint8_t *bytes, size_t elements)
 {
     for (size_t i = 0; i < 2 * elements; i++)
         put_integer(r, bytes + i * ISO_FP_BYTES, ISO_FP_BYTES);
@@ -32,11 +41,7 @@ static answer sidh_shared(request *r)
     integer secret;
     uint8_t public_key[ISO_SIDH_PUBLIC_KEY_BYTES], shared[ISO_SIDH_SHARED_BYTES];
     take_integer(r, &secret);
-    for (size_t i = 0; i < 3; i++) {
-        iso_fp2 x;
-        take_fp2(r, &x);
-        iso_fp2_encode(public_key + i * ISO_FP2_BYTES, &x);
-    }
+    take_encoded(r, public_key, 3);
     if (!request_valid(r) || secret.bits > party->secret_bits ||
         !iso_sidh_shared(shared, party, secret.bytes, public_key))
         return ANSWER_REJECT;

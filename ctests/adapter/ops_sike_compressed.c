@@ -1,31 +1,9 @@
 /* Compressed SIKE. */
 #include "iso/sike_compressed.h"
-#include "kem.h"
 
-static const kem SCHEME = {
-    iso_sike_compressed_keypair,
-    iso_sike_compressed_enc,
-    iso_sike_compressed_dec,
-    ISO_SIKE_COMPRESSED_PUBLIC_KEY_BYTES,
-    ISO_SIKE_COMPRESSED_SECRET_KEY_BYTES,
-    ISO_SIKE_COMPRESSED_CIPHERTEXT_BYTES,
-    ISO_SIKE_SHARED_BYTES,
-};
-
-static answer keygen(request *r)
-{
-    return kem_keygen(r, &SCHEME);
-}
-
-static answer encaps(request *r)
-{
-    return kem_encaps(r, &SCHEME);
-}
-
-static answer decaps(request *r)
-{
-    return kem_decaps(r, &SCHEME);
-}
+#define KEM(name) iso_sike_compressed_##name
+#define BYTES(name) ISO_SIKE_COMPRESSED_##name##_BYTES
+#include "kem_operations.h"
 
 const adapter_op adapter_ops_sike_compressed[] = {
     {"sike_compressed_keygen", keygen},

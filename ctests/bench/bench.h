@@ -17,6 +17,10 @@
 #include "iso/config.h"
 #include "iso/fp2.h"
 
+#define BENCH_DECLARE(part) void bench_##part(void);
+ISO_BENCH_COMPONENTS(BENCH_DECLARE)
+void bench_peer(void);
+
 /* Time one statement, under a name such as "curve/x_dbl". */
 #define BENCH(name, ...)                                                                           \
     for (bench_begin(name, 1); bench_next();)                                                      \

@@ -2,8 +2,6 @@
 #include "bench.h"
 #include "iso/basis.h"
 
-void bench_basis(void);
-
 /* The search's time depends on how many candidates it tries, and on nothing else of the curve. So
  * any curve serves whose second candidate is the first to succeed, which is the mean. */
 void bench_basis(void)

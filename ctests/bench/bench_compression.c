@@ -1,23 +1,21 @@
 /* Timings of both compressors and of decompression, whole and stage by stage. */
 #include <string.h>
 
-#include "../../src/duals.h"
-#include "../../src/sidh_internal.h"
+#include "../../src/compression/duals.h"
+#include "../../src/sidh/sidh_internal.h"
 #include "bench.h"
 #include "iso/compression.h"
-
-void bench_compression(void);
 
 /* One party's key, and what the stages hand on. */
 typedef struct {
     const char *name;
     const iso_sidh_party *party, *other;
-    const iso_frame *frame;
+    const iso_precomputed_basis *basis;
     uint8_t secret[ISO_SIDH_SECRET_BYTES];
     uint8_t plain[ISO_SIDH_PUBLIC_KEY_BYTES], compressed[ISO_COMPRESSED_KEY_BYTES];
     iso_key key;
     iso_xz triple[3];
-    iso_affine given[2], basis[2];
+    iso_affine given[2], lifted[2];
     iso_fp2 values[4];
     iso_dual_chain duals;
 } subject;
@@ -25,14 +23,14 @@ typedef struct {
 #define STAGE(s, stage, ...) BENCH(bench_name("compression/%s/%s", (s)->name, stage), __VA_ARGS__)
 
 /* Choose a key whose basis takes the mean number of candidates, rounded: 2 for an entangled basis,
- * and 1 + 2 for a ternary one. */
+ * and 1 + 2 for one of the 3-power torsion. */
 static void choose_key(subject *s)
 {
-    const bool even = s->frame == &iso_two_frame;
+    const bool even = s->basis == &iso_two_basis;
     for (size_t tries = 0; tries < 100; tries++) {
         bench_bytes(s->secret, sizeof s->secret);
         bench_require(iso_compressed_public_key_var(s->compressed, s->party, s->secret) &&
-                          iso_key_decode_var(&s->key, s->compressed, s->frame->torsion),
+                          iso_key_decode_var(&s->key, s->compressed, s->basis->torsion),
                       "an honest key has no compressed form");
         if (even ? s->key.hint[1] == 1 : s->key.hint[0] == 1 && s->key.hint[1] == 3)
             break;
@@ -42,25 +40,25 @@ static void choose_key(subject *s)
 
 static void search_basis(subject *s)
 {
-    if (s->frame == &iso_two_frame)
+    if (s->basis == &iso_two_basis)
         iso_entangled_basis_var(s->triple, s->key.hint, &s->key.a);
     else
         iso_naive_basis_var(s->triple, s->key.hint, &s->key.a);
-    iso_lift_both(s->basis, s->triple, &s->key.a);
+    iso_lift_both(s->lifted, s->triple, &s->key.a);
 }
 
 static void four_logarithms(subject *s)
 {
     iso_scalar logarithm;
     for (size_t i = 0; i < 4; i++)
-        bench_require(iso_logarithm_var(&logarithm, &s->values[i], &s->frame->logarithms),
+        bench_require(iso_logarithm_var(&logarithm, &s->values[i], &s->basis->logarithms),
                       "a pairing has no logarithm");
 }
 
 static void four_pairings(subject *s)
 {
     for (size_t i = 0; i < 2; i++)
-        iso_generic_pairings_var(&s->values[2 * i], s->frame, &s->key.a, &s->given[i], s->basis, 2,
+        iso_generic_pairings_var(&s->values[2 * i], s->basis, &s->key.a, &s->given[i], s->lifted, 2,
                                  true);
 }
 
@@ -75,7 +73,7 @@ static void bench_zanon(subject *s)
     search_basis(s);
     four_pairings(s);
     bench_require(iso_compress_var(again, s->party, s->plain) &&
-                      memcmp(again, s->compressed, iso_key_bytes(s->frame->torsion)) == 0,
+                      memcmp(again, s->compressed, iso_key_bytes(s->basis->torsion)) == 0,
                   "the two compressors disagree");
 
     STAGE(s, "zanon/basis", search_basis(s));
@@ -84,21 +82,22 @@ static void bench_zanon(subject *s)
     STAGE(s, "zanon/compress", iso_compress_var(again, s->party, s->plain));
 }
 
-/* The basis on the frame's curve. A ternary one's rejected candidates count in "compress" only. */
+/* Pull the key's basis back. Rejected candidates for the 3-power torsion count in "compress" only.
+ */
 static void pull_basis(subject *s)
 {
-    if (s->frame == &iso_two_frame)
+    if (s->basis == &iso_two_basis)
         iso_entangled_basis_var(s->triple, s->key.hint, &s->key.a);
     else
-        iso_ternary_from_hint_var(s->triple, s->key.hint, &s->key.a);
-    iso_pull_to_frame(s->triple, 3, &s->duals);
-    iso_lift_both(s->basis, s->triple, &s->frame->a);
+        iso_three_power_from_hint_var(s->triple, s->key.hint, &s->key.a);
+    iso_pull_to_basis_curve(s->triple, 3, &s->duals);
+    iso_lift_both(s->lifted, s->triple, &s->basis->a);
 }
 
 static void fixed_pairings(subject *s)
 {
     for (size_t i = 0; i < 2; i++)
-        iso_frame_pairings_var(&s->values[2 * i], s->frame, &s->basis[i]);
+        iso_basis_pairings_var(&s->values[2 * i], s->basis, &s->lifted[i]);
 }
 
 static void bench_dual(subject *s)
@@ -107,7 +106,7 @@ static void bench_dual(subject *s)
     iso_xz generator;
     iso_key key;
     iso_fixed_ladder(&generator, s->secret, s->party->secret_bits, &s->party->basis);
-    iso_dual_chain_walk(&s->duals, &iso_sidh_start, &generator, &s->party->chain, NULL);
+    iso_dual_chain_compute(&s->duals, &iso_sidh_start, &generator, &s->party->chain, NULL);
     pull_basis(s);
     fixed_pairings(s);
     STAGE(s, "dual/basis", pull_basis(s));
@@ -119,7 +118,7 @@ static void bench_dual(subject *s)
 
 static void bench_receiver(subject *s)
 {
-    const iso_torsion *torsion = s->frame->torsion;
+    const iso_torsion *torsion = s->basis->torsion;
     uint8_t shared[ISO_SIDH_SHARED_BYTES];
     iso_scalar secret;
     iso_kernel kernel;
@@ -138,8 +137,8 @@ void bench_compression(void)
         {.name = "alice",
          .party = &iso_sidh_alice,
          .other = &iso_sidh_bob,
-         .frame = &iso_three_frame},
-        {.name = "bob", .party = &iso_sidh_bob, .other = &iso_sidh_alice, .frame = &iso_two_frame},
+         .basis = &iso_three_basis},
+        {.name = "bob", .party = &iso_sidh_bob, .other = &iso_sidh_alice, .basis = &iso_two_basis},
     };
     if (!bench_wanted("compression/"))
         return;

@@ -4,8 +4,6 @@
 
 #define KEYS 8
 
-void bench_csidh(void);
-
 void bench_csidh(void)
 {
     static iso_fp keys[KEYS];

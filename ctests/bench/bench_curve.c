@@ -4,8 +4,6 @@
 
 #define MOST_POINTS 8
 
-void bench_curve(void);
-
 static iso_xz p[MOST_POINTS];
 static iso_curve_a24 doubling;
 static iso_curve_pm tripling;

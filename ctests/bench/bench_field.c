@@ -1,8 +1,6 @@
 /* Timings of F_p and F_p^2. */
 #include "bench.h"
 
-void bench_field(void);
-
 static void bench_prime_field(void)
 {
     iso_fp a, b;

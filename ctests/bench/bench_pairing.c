@@ -4,8 +4,6 @@
 #include "iso/pairing.h"
 #include "pairing_inputs.h" /* coefficients and torsions */
 
-void bench_pairing(void);
-
 static const char *row(const torsion *t, const char *name, const char *method)
 {
     return bench_name("pairing/%u^%u/%s%s", t->prime, t->exponent, name, method);

@@ -2,8 +2,6 @@
 #include "bench.h"
 #include "iso/sidh.h"
 
-void bench_sidh(void);
-
 static void bench_party(const char *name, const iso_sidh_party *party, const iso_sidh_party *other)
 {
     uint8_t secret[ISO_SIDH_SECRET_BYTES], shared[ISO_SIDH_SHARED_BYTES];

@@ -2,9 +2,9 @@
 #include "iso/sike.h"
 #include "kem.h"
 
-void bench_sike(void);
+#define OURS(name) iso_sike_##name
 
 void bench_sike(void)
 {
-    bench_kem("sike", &(kem){iso_sike_keypair, iso_sike_enc, iso_sike_dec}, NULL);
+    bench_kem("sike", KEM(OURS), NULL);
 }

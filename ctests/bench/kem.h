@@ -10,6 +10,9 @@ typedef struct {
     int (*dec)(unsigned char *ss, const unsigned char *ct, const unsigned char *sk);
 } kem;
 
+/* The KEM whose functions a macro names, as NAME(keypair). */
+#define KEM(NAME) (&(kem){.keypair = NAME(keypair), .enc = NAME(enc), .dec = NAME(dec)})
+
 /* Time the rows <name>/keypair, /enc and /dec. Unless `peer` is NULL, first require that it gives
  * the same bytes, and then time it in turn, on the same inputs. */
 void bench_kem(const char *name, const kem *ours, const kem *peer);

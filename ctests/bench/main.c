@@ -286,9 +286,7 @@ void bench_fp2(iso_fp2 *a)
 #else
 #define PARTS ISO_BENCH_COMPONENTS
 #endif
-#define DECLARE(part) void bench_##part(void);
 #define RUN(part) bench_##part();
-PARTS(DECLARE)
 
 int main(int count, char **arguments)
 {

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from isoproof.compression import keys
 from isoproof.compression.points import Torsion
 from isoproof.costs.table import Cell, Table
-from isoproof.gen.bench.measure import Row, Timings
+from isoproof.gen.bench.measure import Measurement, Timings
 from isoproof.params.parameter_set import ParameterSet
 from isoproof.protocols.compressed_sike import CompressedSike
 from isoproof.protocols.sike import Sike
@@ -60,7 +60,7 @@ def compression_tables(timings: Timings) -> list[Table]:
     return tables
 
 
-def _stages(params: ParameterSet, rows: Mapping[str, Row]) -> Iterator[tuple[Cell, ...]]:
+def _stages(params: ParameterSet, rows: Mapping[str, Measurement]) -> Iterator[tuple[Cell, ...]]:
     timed = (name.split("/", 2)[2] for name in rows if name.startswith("compression/"))
     for stage in dict.fromkeys(timed):
         found = (rows.get(f"compression/{party}/{stage}") for party in ("alice", "bob"))
@@ -69,7 +69,7 @@ def _stages(params: ParameterSet, rows: Mapping[str, Row]) -> Iterator[tuple[Cel
         yield stage, alice or None, published[0], bob or None, published[1]
 
 
-def _overheads(params: ParameterSet, rows: Mapping[str, Row]) -> Iterator[tuple[Cell, ...]]:
+def _overheads(params: ParameterSet, rows: Mapping[str, Measurement]) -> Iterator[tuple[Cell, ...]]:
     for operation, percents in _PUBLISHED_OVERHEAD.items():
         plain, compressed = (rows.get(f"{kem}/{operation}") for kem in ("sike", "sike_compressed"))
         if plain and compressed:

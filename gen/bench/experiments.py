@@ -82,7 +82,7 @@ def _draw_odd_isogenies(figure: Any, results: Sequence[Timings]) -> None:
             degree, count = map(int, name.removeprefix(_ODD).split("/"))
             curves.setdefault(count, {})[degree] = row.time / 1e3
         for count, times in curves.items():
-            label = f"{timings.subject.params.name}, {count} point{'s' * (count > 1)}"
+            label = f"{timings.subject.params.name}, {count} {'points' if count > 1 else 'point'}"
             first = {degree: time for degree, time in times.items() if degree <= 15}
             small.plot(list(first), list(first.values()), marker=".", label=label)
             large.plot(list(times), list(times.values()), marker=".")

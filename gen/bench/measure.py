@@ -32,7 +32,7 @@ class Subject(NamedTuple):
     components: tuple[str, ...] = ()
 
 
-class Row(NamedTuple):
+class Measurement(NamedTuple):
     """The time of one operation: the lowest decile of its bursts."""
 
     name: str
@@ -62,11 +62,11 @@ class Timings:
                 self.stack[name] = int(stack)
 
     @property
-    def rows(self) -> dict[str, Row]:
+    def rows(self) -> dict[str, Measurement]:
         """The operations by name, and after each KEM its total."""
-        rows: dict[str, Row] = {}
+        rows: dict[str, Measurement] = {}
         for name, (ours, theirs) in self.samples.items():
-            rows[name] = Row(name, quantile(ours, 0.1), self.stack.get(name))
+            rows[name] = Measurement(name, quantile(ours, 0.1), self.stack.get(name))
             if theirs:
                 ratios = [a / b for a, b in zip(ours, theirs, strict=True)]
                 low, middle, high = (quantile(ratios, q) for q in (0.25, 0.5, 0.75))
@@ -84,15 +84,15 @@ def quantile(values: Sequence[float], fraction: float) -> float:
     return sorted(values)[int(fraction * len(values))]
 
 
-def _total(name: str, parts: Sequence[Row]) -> Row:
+def _total(name: str, parts: Sequence[Measurement]) -> Measurement:
     """Return the sum of some rows. Its ratio is their mean, weighted by the peer's times."""
     time = sum(part.time for part in parts)
     compared = [(part.peer, part.ratio) for part in parts if part.peer and part.ratio]
     if not compared:
-        return Row(name, time)
+        return Measurement(name, time)
     peer = sum(weight for weight, _ in compared)
     low, middle, high = (sum(w * ratio[i] for w, ratio in compared) / peer for i in range(3))
-    return Row(name, time, None, peer, (low, middle, high))
+    return Measurement(name, time, None, peer, (low, middle, high))
 
 
 def measure(

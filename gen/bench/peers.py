@@ -65,7 +65,7 @@ def _pqcrypto_sidh(files: Sequence[Path]) -> Iterator[Peer]:
     for file in files:
         for prime, compressed in sorted(set(_SIKE.findall(_content(file)))):
             yield Peer(
-                "PQCrypto-SIDH" + " (compressed)" * bool(compressed),
+                "PQCrypto-SIDH (compressed)" if compressed else "PQCrypto-SIDH",
                 prime.decode(),
                 (file,),
                 "pqcrypto_sidh.c",

@@ -8,7 +8,7 @@ from isoproof.costs.render import as_text
 from isoproof.costs.table import Cell, Table
 from isoproof.ctests.toolchain import Toolchain
 from isoproof.gen.bench.compression import compression_tables
-from isoproof.gen.bench.measure import Row, Timings, processor
+from isoproof.gen.bench.measure import Measurement, Timings, processor
 
 
 def as_tables(results: Sequence[Timings], toolchain: Toolchain) -> str:
@@ -29,7 +29,7 @@ def _table(timings: Timings) -> Table:
     return Table(params.name, title, "", (*columns[:2], "peer", "ratio", "quartiles"), compared, ())
 
 
-def _compared(row: Row) -> tuple[Cell, ...]:
+def _compared(row: Measurement) -> tuple[Cell, ...]:
     assert row.peer is not None and row.ratio is not None
     low, middle, high = row.ratio
     return row.name, round(row.time), round(row.peer), f"{middle:.3f}", f"{low:.3f} to {high:.3f}"
@@ -58,7 +58,7 @@ def _library(timings: Timings) -> dict[str, Any]:
     }
 
 
-def _operation(row: Row) -> dict[str, Any]:
+def _operation(row: Measurement) -> dict[str, Any]:
     operation: dict[str, Any] = {"name": row.name, "time": round(row.time, 1), "stack": row.stack}
     if row.peer is not None and row.ratio is not None:
         low, middle, high = (round(ratio, 4) for ratio in row.ratio)

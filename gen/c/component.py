@@ -4,8 +4,10 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from isoproof.algebra.formula import formula_of
 from isoproof.fields.fp2 import Element
 from isoproof.gen.c.layout import Layout
+from isoproof.gen.c.printer import Function
 from isoproof.params.parameter_set import ParameterSet
 
 
@@ -32,13 +34,19 @@ class Component:
     """
 
     name: str
-    # Paths under ctests/lib, which they keep in the built folder: "include/iso/fp.h", "src/fp.c".
-    files: Sequence[str] = ()
+    # Its public headers in ctests/lib/include/iso. Its sources are all of ctests/lib/src/<name>.
+    headers: Sequence[str] = ()
     # It is left out with any of these components, or for the reason that `missing` returns.
     needs: Sequence[str] = ()
     missing: Callable[[ParameterSet], str | None] = lambda _: None
     # Registered functions, printed into "iso/<name>_formulas.h" over F_p² and over F_p.
     formulas: Sequence[Callable[..., Any]] = ()
     formulas_over_fp: Sequence[Callable[..., Any]] = ()
-    # Further files by path, without a banner: constants, tables and kernels.
+    # Further files by path, without a banner or include guard: constants, tables and kernels.
     generate: Callable[[Context], Mapping[str, str]] = lambda _: {}
+
+    @property
+    def functions(self) -> list[Function]:
+        """The C functions of its formulas."""
+        over_fp = [Function(formula_of(f), over_fp=True) for f in self.formulas_over_fp]
+        return [Function(formula_of(f)) for f in self.formulas] + over_fp

@@ -5,36 +5,27 @@ from pathlib import Path
 
 from isoproof.ctests.toolchain import Toolchain
 from isoproof.gen.c.component import Context
-from isoproof.gen.c.layout import host_target, layout_for
+from isoproof.gen.c.kernels.target import TARGETS, target_named
+from isoproof.gen.c.layout import layout_for
 from isoproof.gen.c.library import Library, generate_library
 from isoproof.params.parameter_set import ParameterSet
 from isoproof.support.errors import InputError
 from isoproof.support.writing import put_files
 
-# What a compiler must predefine to compile a back end.
-_NEEDS = {
-    "x86-64-adx": {"__x86_64__", "__ELF__"},
-    "aarch64": {"__aarch64__", "__ELF__"},
-    "portable": {"__SIZEOF_INT128__"},
-}
 
-
-def choose_target(toolchain: Toolchain, target: str | None) -> str:
-    """Return the fastest back end for the toolchain, or `target` if it can compile that."""
+def choose_target(toolchain: Toolchain, name: str | None) -> str:
+    """Return the name of the toolchain's fastest back end, or `name` if it can compile that."""
     macros = toolchain.macros()
-
-    def fits(name: str) -> bool:
-        return _NEEDS.get(name, set()) <= macros
-
-    if target is None:
-        native = () if toolchain.runner else (host_target(),)
-        return next(name for name in (*native, "aarch64", "portable", "portable32") if fits(name))
-    if not fits(target):
+    if name is None:
+        # Which instructions a runner's CPU has is not known.
+        safe = (t for t in TARGETS if not t.cpu_flags or (not toolchain.runner and t.runs_here()))
+        return next(target.name for target in safe if macros.issuperset(target.macros))
+    if not macros.issuperset(target_named(name).macros):
         raise InputError(
-            f"{toolchain.cc} cannot compile the {target} back end; "
+            f"{toolchain.cc} cannot compile the {name} back end; "
             "choose another --target, or a cross compiler with --cc"
         )
-    return target
+    return name
 
 
 def write_library(
@@ -47,7 +38,7 @@ def write_library(
     only: Collection[str] = (),
 ) -> Library:
     """Write the sources of a library into a scratch folder, ready for `Toolchain.make`."""
-    layout = layout_for(params.p, params.field.extension, target)
+    layout = layout_for(params.p, params.field.extension, target_named(target))
     library = generate_library(Context(params, layout, window), prefix, only)
     put_files(folder, library.files)
     return library

@@ -67,7 +67,7 @@ def instrument(subject):
     p, is_arm = subject.params.p, subject.target == "aarch64"
     limbs = -(-p.bit_length() // 64)
     top = min(_HEADROOM * p >> 64 * (limbs - 1), (1 << 64) - 1)
-    for path in sorted(subject.folder.glob("src/*.S")):
+    for path in sorted(subject.folder.glob("src/**/*.S")):
         text = path.read_text()
         lines = [line.strip() for line in text.splitlines()]
         function = None

@@ -21,7 +21,7 @@ import sources
 from subject import CAUGHT, HERE, KINDS, MASKED, NO_SPARE_BIT, TOY, Mutant, Subject
 
 from isoproof.algebra import cas
-from isoproof.gen.c.layout import host_target
+from isoproof.gen.c.kernels.target import host_target
 from isoproof.support.children import cores, run_each
 
 # Shares of the mutants that are not equivalent, in a full run and in a quick one.
@@ -31,12 +31,12 @@ ARM = ("aarch64", "aarch64-linux-gnu-gcc", "qemu-aarch64")
 # it. Generated C is mutated as the first of them that has the file prints it.
 C_SUBJECTS = [
     (NO_SPARE_BIT, "portable"),
-    (TOY, host_target()),
-    ("2^5*7^2-1", host_target()),
-    ("419", host_target()),
-    ("78539", host_target()),
+    (TOY, host_target().name),
+    ("2^5*7^2-1", host_target().name),
+    ("419", host_target().name),
+    ("78539", host_target().name),
     ("2^66*3^41*5+1", "portable"),
-    ("p434", host_target()),
+    ("p434", host_target().name),
 ]
 # An emulator and a large prime are slow, so their campaigns keep to the lower layers.
 FIELD = {"only": ("field",), "layers": ("fp", "fp2", "encoding")}
@@ -109,7 +109,7 @@ def campaigns(scratch, quick):
     """Return the task of each campaign that this machine can run, by its title."""
     step = 5 if quick else 1
     tasks = {"C": partial(mutate_c, scratch, step, C_SUBJECTS[: 1 if quick else None])}
-    has_adx, has_arm = host_target() == "x86-64-adx", all(map(shutil.which, ARM[1:]))
+    has_adx, has_arm = host_target().name == "x86-64-adx", all(map(shutil.which, ARM[1:]))
     for title, possible, *subject in [
         ("x86-64, 192 bits", has_adx, NO_SPARE_BIT, ["x86-64-adx"], {}),
         ("x86-64, p434", has_adx, "p434", ["x86-64-adx"], SIDH),

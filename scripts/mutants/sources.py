@@ -5,7 +5,7 @@ import re
 from subject import CARRY, CHECK, OPERAND, SUBTRACTION, Mutant
 
 _COMMENT = re.compile(r"/\*.*?\*/", re.S)
-_NAME = r"(?:FIELD\(\w+\)|\w+)"
+_NAME = r"(?:FIELD\(\w+\)|FORMULA\(\w+\)|\w+)"
 _DEFINITION = re.compile(
     rf"^(?=\w)([^#;{{}}()]*?)({_NAME})\(([^;{{}}]*)\)\s*(?:;|\{{.*?^\}})", re.S | re.M
 )
@@ -146,7 +146,7 @@ class _Function:
     def drop_subtractions(self):
         """Copy where a portable kernel would subtract a multiple of p."""
         for name, start, end, arguments in _calls(self.body):
-            if name == "limbs_trim":
+            if name == "limbs_conditional_sub":
                 active = self._mutant(SUBTRACTION, self.body[start:end])
                 kept = self.body[arguments[0][0] : arguments[3][1]]
                 self._wrap(start, end, f"({active} ? limbs_copy({kept}) : ", ")")
@@ -162,11 +162,12 @@ def instrument(subject):
         for match in _DEFINITION.finditer(text)
     }
     declared |= {f"FIELD({n[7:]})": d for n, d in declared.items() if n.startswith("iso_fp_")}
+    declared |= {f"FORMULA({n[4:]})": d for n, d in declared.items() if n.startswith("iso_")}
     for path, text in texts.items():
 
-        def mutate(match, home=path.name):
+        def mutate(match, file=path.name):
             head, brace, rest = match[0].partition("{")
-            function = _Function(subject, (home, match[2]), brace + rest, declared)
+            function = _Function(subject, (file, match[2]), brace + rest, declared)
             function.swap_operands()
             function.drop_checks()
             function.drop_carries()

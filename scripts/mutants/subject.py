@@ -57,7 +57,7 @@ class Subject:
         self.params = make_parameters(prime)
         # Inlining the loops over limbs, with their mutants, would take minutes to compile.
         flags = f"-O1 -w -Dalways_inline=noinline -Wl,--gc-sections -include {HERE / 'runtime.h'}"
-        self.toolchain = Toolchain(cc, flags + " -static" * bool(runner), runner)
+        self.toolchain = Toolchain(cc, f"{flags} -static" if runner else flags, runner)
         self.command = self.toolchain.command(folder / "adapter")
         self.command[0] = shutil.which(self.command[0]) or self.command[0]
         write_library(folder, self.params, target, prefix="iso", only=only)

@@ -1,13 +1,15 @@
 """The compilers and CPUs that the library is tried on."""
 
 import platform
+import shutil
 import subprocess
+from pathlib import Path
 from typing import NamedTuple
 
 import pytest
 
 from isoproof.ctests.toolchain import Toolchain
-from isoproof.gen.c.layout import host_target
+from isoproof.gen.c.kernels.target import host_target
 from isoproof.support.errors import InputError
 
 TOY = "2^4*3^3-1"
@@ -16,6 +18,10 @@ SMALL = "2^16*3^10*(2^156+79)-1"
 SMALL_PARTS = ("sidh", "pairing")
 slow = pytest.mark.slow
 on_x86 = pytest.mark.skipif(platform.machine() != "x86_64", reason="the host is not x86-64")
+
+
+def installed(name):
+    return Path(shutil.which(name) or name).resolve()
 
 
 class Machine(NamedTuple):
@@ -29,13 +35,14 @@ class Machine(NamedTuple):
 
     def build(self, library, prime, only=()):
         """Return the folder of a library, or skip if this machine's tools are missing."""
-        if self.target == "x86-64-adx" and host_target() != self.target:
+        if self.target == "x86-64-adx" and host_target().name != self.target:
             pytest.skip("the host has no ADX")
         try:
             self.toolchain.check()
         except InputError as error:
             pytest.skip(str(error))
-        return library(prime, target=self.target, only=only, cc=self.cc, cflags=self.cflags)
+        cc = "cc" if installed(self.cc) == installed("cc") else self.cc  # to share builds
+        return library(prime, target=self.target, only=only, cc=cc, cflags=self.cflags)
 
     @property
     def toolchain(self):
@@ -67,7 +74,7 @@ def emulated(target, triple, qemu):
 AARCH64 = emulated("aarch64", "aarch64-linux-gnu", "qemu-aarch64")
 ARM = emulated("portable32", "arm-linux-gnueabihf", "qemu-arm")
 S390X = emulated("portable", "s390x-linux-gnu", "qemu-s390x")
-HOST_TARGETS = tuple(dict.fromkeys((host_target(), "portable", "portable32")))
+HOST_TARGETS = tuple(dict.fromkeys((host_target().name, "portable", "portable32")))
 
 SANITIZE = "-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all"
 FUZZER = Machine("portable", "clang", f"{SANITIZE} -fsanitize=fuzzer-no-link")

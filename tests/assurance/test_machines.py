@@ -28,6 +28,9 @@ from isoproof.protocols.sike import Sike
 from isoproof.support.writing import put_files
 
 PATIENCE = 600
+# The committed folders that have every layer.
+COMMITTED = {TOY: "toy-431", "p434": "p434"}
+LAYERS = ("fp", "fp2", "encoding", "xonly", "isogeny", "chain", "sidh")
 WITH_GCC = [AARCH64[0], ARM[0], S390X[0]]
 NATIVE = [Machine(target, cc) for cc in ("gcc", "clang") for target in HOST_TARGETS]
 SANITIZED = [
@@ -39,14 +42,17 @@ EVERY = [*NATIVE, *AARCH64, *ARM, *S390X, *SANITIZED]
 
 
 @pytest.fixture(scope="session")
-def conforms(library, once):
-    def check(machine, prime, parts=(), layers=()):
+def conforms(library, once, root):
+    def check(machine, prime, parts=(), layers=(), only=()):
         def fill(folder):
             put_files(folder, vector_files(make_parameters(prime), only=layers))
 
         adapter = machine.toolchain.command(machine.build(library, prime, parts) / "adapter")
-        vectors = once(("vectors", prime, layers), fill)
-        report = run_vectors(vectors, adapter, require=["*"], timeout=PATIENCE)
+        if prime in COMMITTED:
+            vectors = root / "vectors" / COMMITTED[prime]
+        else:
+            vectors = once(("vectors", prime, layers), fill)
+        report = run_vectors(vectors, adapter, only=only, require=["*"], timeout=PATIENCE)
         assert report.ok, report.text()
 
     return check
@@ -65,7 +71,7 @@ def known_answers(command, name, count):
 @pytest.mark.parametrize("machine", WITH_GCC, ids=str)
 def test_a_small_prime(conforms, machine):
     parts = SMALL_PARTS if machine in AARCH64 else ("sidh",)  # another test shares the first
-    conforms(machine, SMALL, parts, ("fp", "fp2", "encoding", "xonly", "isogeny", "chain", "sidh"))
+    conforms(machine, SMALL, parts, LAYERS)
 
 
 def test_a_toy_prime_under_the_sanitizers(conforms):
@@ -108,8 +114,8 @@ def test_known_answers_are_the_hosts(library, once, machine, name, count):
 @on_x86
 def test_a_cpu_without_adx(library, conforms, tool):
     old_cpu = f"{tool('qemu-x86_64')} -cpu Nehalem"
-    conforms(Machine("portable", "gcc", runner=old_cpu), SMALL, ("field",), ("fp", "fp2"))
-    adapter = library(SMALL, target="x86-64-adx", only=SMALL_PARTS, cc="gcc") / "adapter"
+    conforms(Machine("portable", "gcc", runner=old_cpu), SMALL, ("field",), LAYERS, ("fp", "fp2"))
+    adapter = library(TOY, target="x86-64-adx") / "adapter"
     done = subprocess.run([*old_cpu.split(), adapter], input="", capture_output=True, text=True)
     assert done.returncode == 2 and "ADX, which this CPU lacks" in done.stderr
 

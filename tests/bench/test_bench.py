@@ -47,6 +47,17 @@ def test_every_row_of_a_library(isoproof):
     assert all(row["time"] > 0 for row in rows.values())
     assert rows["sidh/bob/shared"]["stack"] > 4096 > rows["field/fp2_mul"]["stack"]
 
+    stages, sizes = library["tables"]
+    for stage, alice, _, bob, _ in stages["rows"]:
+        times = (rows[f"compression/{party}/{stage}"]["time"] for party in ("alice", "bob"))
+        assert [alice or 0, bob or 0] == pytest.approx([time / 1000 for time in times], abs=0.51)
+    names = {row[0] for row in stages["rows"]}
+    for compressor in ("zanon", "dual"):
+        assert {f"{compressor}/{stage}" for stage in ("basis", "pairings", "logarithms")} < names
+    assert "receiver/decompress" in names
+    # Six coordinates of two bytes; or three scalars of one byte, two coordinates and a hint.
+    assert [row[1:3] for row in sizes["rows"]] == [[6 * 2, 3 + 2 * 2 + 3]] * 2
+
 
 def test_beside_a_peer(isoproof, tmp_path):
     peer = stand_in(tmp_path / "a peer's $folder")

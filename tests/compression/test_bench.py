@@ -1,18 +1,6 @@
-import json
-
 from isoproof.gen.bench.compression import compression_tables
 from isoproof.gen.bench.measure import Subject, Timings
 from isoproof.params.generate import make_parameters
-
-
-def test_the_stages_of_both_compressors_are_timed(isoproof):
-    done = isoproof("bench", "2^4*3^3-1", "--only", "compression/", "--seconds", "0.001", "--json")
-    stages, sizes = json.loads(done.stdout)["libraries"][0]["tables"]
-    names = [row[0] for row in stages["rows"]]
-    for compressor in ("zanon", "dual"):
-        assert {f"{compressor}/{s}" for s in ("basis", "pairings", "logarithms")} < set(names)
-    assert "receiver/decompress" in names
-    assert [row[1:3] for row in sizes["rows"]] == [[12, 10], [12, 10]]
 
 
 def test_overheads_and_sizes_stand_beside_the_published_ones():

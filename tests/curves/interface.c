@@ -33,7 +33,7 @@ static iso_mask same_curve(const iso_curve_ac *e, const iso_curve_ac *f)
     return iso_xz_equal(&(iso_xz){e->a, e->c}, &(iso_xz){f->a, f->c});
 }
 
-static void abscissae(void)
+static void x_coordinates(void)
 {
     const iso_xz infinity = {iso_fp2_one, iso_fp2_zero}, nothing = {iso_fp2_zero, iso_fp2_zero};
     iso_fp2 x[POINTS];
@@ -162,7 +162,7 @@ static void odd_isogeny(void)
 
 int main(void)
 {
-    abscissae();
+    x_coordinates();
     ladders(&iso_sidh_alice);
     ladders(&iso_sidh_bob);
     for (size_t shorter = 0; shorter < 2; shorter++) {

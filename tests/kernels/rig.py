@@ -3,14 +3,14 @@
 import random
 import shutil
 import subprocess
-from importlib import resources
 from typing import NamedTuple
 
 import pytest
 
 from isoproof.fields.extension import EXTENSIONS, Extension
-from isoproof.gen.c.field_files import FIELD_SOURCES, field_files
-from isoproof.gen.c.layout import host_target
+from isoproof.gen.c.components import field
+from isoproof.gen.c.library import written_files
+from isoproof.gen.c.text import stamped
 from isoproof.support.writing import put_files
 
 DRIVER = """
@@ -62,20 +62,18 @@ class Function(NamedTuple):
         lines = [f'if (scanf("%d", &at[{i}]) < 1) return 1;' for i in range(len(sizes))]
         first = len(self.outputs)
         lines += [f"transfer(slot[at[{i}]], {n}, 1);" for i, n in enumerate(self.inputs, first)]
-        lines += [f"{'mask = ' * self.returns_mask}{self.name}({pointers});"]
+        lines += [f"{'mask = ' if self.returns_mask else ''}{self.name}({pointers});"]
         lines += [f"transfer(slot[at[{i}]], {n}, 0);" for i, n in enumerate(self.outputs)]
         return f"case {index}:\n" + "\n".join(lines) + "\nbreak;"
 
 
 def tools(target):
     """Return the compiler and the runner for a target, or skip the test."""
-    native = {"portable", "portable32", host_target()}
-    cpu = {"aarch64": "aarch64", "x86-64-adx": "x86_64"}.get(target)
-    if target in native:
+    if target.runs_here():
         return ["cc"], []
-    compiler, runner = f"{cpu}-linux-gnu-gcc", f"qemu-{cpu}"
+    compiler, runner = f"{target.cpu}-linux-gnu-gcc", f"qemu-{target.cpu}"
     if not (shutil.which(compiler) and shutil.which(runner)):
-        pytest.skip(f"the {target} back end needs {compiler} and {runner} on this machine")
+        pytest.skip(f"the {target.name} back end needs {compiler} and {runner} on this machine")
     return [compiler, "-static"], [runner, "-cpu", "max"]
 
 
@@ -85,15 +83,13 @@ class Rig:
     def __init__(self, folder, layout, functions, files=None, cflags=("-O0",)):
         compiler, self.runner = tools(layout.target)
         self.layout, self.functions, self.program = layout, list(functions), folder / "driver"
-        library = resources.files("isoproof.ctests") / "lib"
-        files = dict(files or {})
+        files = stamped(files or {})
         headers = [path.removeprefix("include/") for path in files if path.startswith("include/")]
         files["driver.c"] = DRIVER % {
             "includes": "\n".join(f'#include "{header}"' for header in headers),
             "cases": "\n".join(f.case(i) for i, f in enumerate(self.functions)),
         }
-        files |= {path: (library / path).read_text() for path in FIELD_SOURCES}
-        files |= field_files(layout)
+        files |= written_files(field.COMPONENT) | stamped(field.field_files(layout))
         put_files(folder, files)
         flags = ["-std=c11", "-Wall", "-Wextra", "-Wpedantic", "-Werror", "-Iinclude", "-Isrc"]
         sources = [path for path in files if path.endswith((".c", ".S"))]
@@ -199,21 +195,21 @@ class Element:
         return self * (1 / self.lift(other))
 
 
-def edge_value(rng, modulus, limit):
-    """Return an integer within the limit that is likely to carry, or to sit on a boundary."""
+def edge_value(rng, modulus, bound):
+    """Return an integer within the bound that is likely to carry, or to sit on a boundary."""
     p, top = modulus.p, (1 << modulus.limb_bits) - 1
     style = rng.randrange(6)
     if style == 0:
-        return rng.randint(0, limit)
+        return rng.randint(0, bound)
     if style == 1:
-        return max(0, limit - rng.randrange(2))
+        return max(0, bound - rng.randrange(2))
     if style == 2:
-        return min(limit, max(0, rng.randint(0, limit // p + 1) * p + rng.randint(-2, 2)))
+        return min(bound, max(0, rng.randint(0, bound // p + 1) * p + rng.randint(-2, 2)))
     limbs = [rng.choice((0, 1, top // 2 + 1, top, top, top - 1)) for _ in range(modulus.limbs)]
     value = sum(limb << (i * modulus.limb_bits) for i, limb in enumerate(limbs))
-    value &= (1 << limit.bit_length()) - 1
-    value = value if value <= limit else value & ((1 << limit.bit_length() - 1) - 1)
-    return limit - value if style == 3 else value
+    value &= (1 << bound.bit_length()) - 1
+    value = value if value <= bound else value & ((1 << bound.bit_length() - 1) - 1)
+    return bound - value if style == 3 else value
 
 
 def is_prime(n):

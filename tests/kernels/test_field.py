@@ -8,9 +8,10 @@ import pytest
 from kernels.rig import Element, Function, Rig, edge_value, random_field
 
 from isoproof.fields.extension import extension_named
-from isoproof.gen.c.field_files import division_steps
+from isoproof.gen.c.components.field import divsteps
 from isoproof.gen.c.kernels.catalogue import TYPES
-from isoproof.gen.c.layout import TARGETS, host_target, layout_for
+from isoproof.gen.c.kernels.target import TARGETS, host_target, target_named
+from isoproof.gen.c.layout import layout_for
 from isoproof.support.errors import InputError
 
 P434 = 2**216 * 3**137 - 1
@@ -63,15 +64,15 @@ def is_square(a, degree):
     return pow((a if degree == 1 else a * a.conjugate()).x, (p - 1) // 2, p) != p - 1
 
 
-def check_arithmetic(rig, limits, rng, cases):
-    """Each function gives the right residue within its limit, from inputs up to their limit."""
+def check_arithmetic(rig, bounds, rng, cases):
+    """Each function gives the right residue within its bound, from inputs up to their bound."""
     layout, requests = rig.layout, []
-    for function, (limit, _) in limits.items():
+    for function, (bound, _) in bounds.items():
         size = sum(function.inputs)
-        samples = [[limit * (corner >> i & 1) for i in range(size)] for corner in range(1 << size)]
+        samples = [[bound * (corner >> i & 1) for i in range(size)] for corner in range(1 << size)]
         samples = rng.sample(samples, min(len(samples), 16))
         samples += [
-            [edge_value(rng, layout.modulus, limit) for _ in range(size)] for _ in range(cases)
+            [edge_value(rng, layout.modulus, bound) for _ in range(size)] for _ in range(cases)
         ]
         for values in samples:
             aliased = rng.randrange(-1, len(function.inputs))
@@ -81,7 +82,7 @@ def check_arithmetic(rig, limits, rng, cases):
         inputs = [Element.from_raw(layout, [next(raw) for _ in range(n)]) for n in function.inputs]
         expected = MEANINGS[function.name.split("_", 2)[2]](*inputs)
         assert Element.from_raw(layout, results) == expected, (function.name, values)
-        assert max(results) <= limits[function][1], (function.name, values)
+        assert max(results) <= bounds[function][1], (function.name, values)
 
 
 def root_functions(degree):
@@ -104,17 +105,17 @@ def check_roots(rig, degree, samples):
 
 
 def check_field(folder, layout, cases=60, cflags=("-O0",)):
-    stored, limits = layout.modulus.stored_limit, {}
+    stored, bounds = layout.modulus.stored_bound, {}
     for routine in layout.kernels.values():
         output, *inputs = (degree for _, degree in routine.parameters)
         function = Function(routine.name, (output,), tuple(inputs))
-        limits[function] = routine.input_limit, routine.output_limit
-        assert routine.input_limit >= stored >= routine.output_limit
+        bounds[function] = routine.input_bound, routine.output_bound
+        assert routine.input_bound >= stored >= routine.output_bound
     for degree, field in TYPES.items():
-        limits[Function(f"iso_{field}_inv", (degree,), (degree,))] = stored, stored
-    rig = Rig(folder, layout, [*limits, *root_functions(1), *root_functions(2)], cflags=cflags)
+        bounds[Function(f"iso_{field}_inv", (degree,), (degree,))] = stored, stored
+    rig = Rig(folder, layout, [*bounds, *root_functions(1), *root_functions(2)], cflags=cflags)
     rng = random.Random(layout.p)
-    check_arithmetic(rig, limits, rng, cases)
+    check_arithmetic(rig, bounds, rng, cases)
     for degree in TYPES:
         samples = [Element(layout, k).raw(degree) for k in (0, 1, -1, 2, 3, 5, 7, -7)]
         for _ in range(cases // 6):
@@ -122,7 +123,7 @@ def check_field(folder, layout, cases=60, cflags=("-O0",)):
         check_roots(rig, degree, samples)
 
 
-@pytest.mark.parametrize("target", TARGETS)
+@pytest.mark.parametrize("target", TARGETS, ids=lambda target: target.name)
 @pytest.mark.parametrize("name", FIELDS)
 def test_carry_edges(tmp_path, name, target):
     p, field = FIELDS[name]
@@ -130,7 +131,7 @@ def test_carry_edges(tmp_path, name, target):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("target", TARGETS)
+@pytest.mark.parametrize("target", TARGETS, ids=lambda target: target.name)
 @pytest.mark.parametrize("name", MORE_FIELDS)
 def test_carry_edges_of_more_primes(tmp_path, name, target):
     p, field = MORE_FIELDS[name]
@@ -157,7 +158,7 @@ def test_roots_of_every_representation_in_a_small_field(tmp_path, p, field):
         check_roots(rig, degree, list(itertools.product(range(2 * p), repeat=degree)))
 
 
-def test_division_steps_suffice_for_all_small_integers():
+def test_divsteps_suffice_for_all_small_integers():
     def steps(f, g):
         twice_delta, count = 1, 0
         while g:
@@ -168,11 +169,11 @@ def test_division_steps_suffice_for_all_small_integers():
 
     for bits in range(3, 9):
         most = max(steps(f, g) for f in range(1, 1 << bits, 2) for g in range(f))
-        assert division_steps(bits) - 4 <= most <= division_steps(bits)
+        assert divsteps(bits) - 4 <= most <= divsteps(bits)
 
 
 def test_a_program_built_for_adx_says_so_on_an_older_cpu(tmp_path, tool):
-    layout = layout_for(431, extension_named("OEF_x2+1"), "x86-64-adx")
+    layout = layout_for(431, extension_named("OEF_x2+1"), target_named("x86-64-adx"))
     command = [
         tool("qemu-x86_64"),
         "-cpu",
@@ -191,4 +192,4 @@ def test_a_program_built_for_adx_says_so_on_an_older_cpu(tmp_path, tool):
 )
 def test_refusals(p, target, message):
     with pytest.raises(InputError, match=message):
-        layout_for(p, extension_named("OEF_x2+1"), target)
+        layout_for(p, extension_named("OEF_x2+1"), target_named(target))

@@ -11,8 +11,12 @@ from isoproof.algebra.formula import Formula, flatten, formula_of
 from isoproof.algebra.ring import Base, Kind, Pair, R, conj, constant, half, sum_of_products
 from isoproof.curves import isogenies, xonly
 from isoproof.fields.extension import extension_named
-from isoproof.gen.c.layout import TARGETS, host_target, layout_for
-from isoproof.gen.c.printer import print_formulas, print_standalone
+from isoproof.gen.c import printer
+from isoproof.gen.c.kernels.target import TARGETS, host_target, target_named
+from isoproof.gen.c.layout import layout_for
+from isoproof.gen.c.standalone import print_standalone
+
+PORTABLE = target_named("portable")
 
 
 class Mixed(NamedTuple, Generic[R]):
@@ -46,10 +50,15 @@ def coordinates(a: Pair[Base]) -> Base:
 
 OWN = [Formula(f.__name__, f, "a test") for f in (every_operation, passes_through, doubles_often)]
 CURVE = (
-    *(xonly.x_dbl, xonly.x_tpl, xonly.x_dbl_add, xonly.j_ratio),
-    *(isogenies.isogeny3_curve, isogenies.isogeny4_curve, isogenies.isogeny4_point),
-)
+    xonly.x_dbl, xonly.x_tpl, xonly.x_dbl_add, xonly.j_ratio,
+    isogenies.isogeny3_curve, isogenies.isogeny4_curve, isogenies.isogeny4_point,
+)  # fmt: skip
 FORMULAS = [*OWN, *map(formula_of, CURVE)]
+
+
+def printed(formulas, layout, over_fp=()):
+    functions = [*map(printer.Function, formulas), *(printer.Function(f, True) for f in over_fp)]
+    return printer.print_types(functions) | printer.print_formulas("f", functions, layout)
 
 
 def check_formulas(folder, layout, cases=25):
@@ -61,14 +70,14 @@ def check_formulas(folder, layout, cases=25):
             for shapes in (formula.results, formula.parameters)
         ]
         sizes = (tuple(map(sum, side)) for side in degrees)
-        formulas[Function(f"iso_{formula.name}{'_fp' * in_fp}", *sizes)] = formula, degrees
-    files = print_formulas("printed", FORMULAS, layout, over_fp=over_fp)
+        formulas[Function(f"iso_{formula.name}{'_fp' if in_fp else ''}", *sizes)] = formula, degrees
+    files = printed(FORMULAS, layout, over_fp)
     rig, rng = Rig(folder, layout, formulas, files), random.Random(layout.p)
 
-    limit, requests = layout.modulus.stored_limit, []
+    bound, requests = layout.modulus.stored_bound, []
     for function in formulas:
         for _ in range(cases):
-            values = [edge_value(rng, layout.modulus, limit) for _ in range(sum(function.inputs))]
+            values = [edge_value(rng, layout.modulus, bound) for _ in range(sum(function.inputs))]
             inputs = rng.sample(range(len(function.inputs)), len(function.inputs))
             pairs = zip(enumerate(function.outputs), inputs, strict=False)
             aliases = {i: j for (i, size), j in pairs if size == function.inputs[j]}
@@ -83,17 +92,17 @@ def check_formulas(folder, layout, cases=25):
         inputs = iter(elements(values, input_degrees))
         expected = flatten(formula.function(*[s.pack(inputs) for s in formula.parameters]))
         assert elements(results, output_degrees) == expected, (function.name, values)
-        assert max(results) <= limit, (function.name, values)
+        assert max(results) <= bound, (function.name, values)
 
 
 @pytest.mark.parametrize(
     ("p", "field", "target"),
     [
         (2**216 * 3**137 - 1, "OEF_x2+1", host_target()),
-        (2**216 * 3**137 * 139 + 1, "EFN_x2-x-1", "aarch64"),
-        (5 * 2**248 - 1, "OEF_x2+1", "portable"),
+        (2**216 * 3**137 * 139 + 1, "EFN_x2-x-1", target_named("aarch64")),
+        (5 * 2**248 - 1, "OEF_x2+1", PORTABLE),
         (2**64 - 189, "OEF_x2+1", host_target()),
-        (431, "AOPF_x2+x+1", "portable32"),
+        (431, "AOPF_x2+x+1", target_named("portable32")),
     ],
     ids=["p434", "p441+", "five-spare-bits", "no-spare-bit", "toy"],
 )
@@ -109,8 +118,8 @@ def test_formulas_at_random_primes(tmp_path, seed):
 
 def test_sums_stay_unreduced_only_where_the_prime_has_room():
     def source(p):
-        layout = layout_for(p, extension_named("OEF_x2+1"), "portable")
-        return print_formulas("f", [formula_of(xonly.x_dbl)], layout)["src/f.c"]
+        layout = layout_for(p, extension_named("OEF_x2+1"), PORTABLE)
+        return printed([formula_of(xonly.x_dbl)], layout)["src/f/f_formulas.c"]
 
     roomy, tight = source(2**216 * 3**137 - 1), source(2**64 - 189)
     assert "at most 4p" in roomy
@@ -120,13 +129,15 @@ def test_sums_stay_unreduced_only_where_the_prime_has_room():
 
 
 def test_a_pair_of_prime_field_values_is_an_extension_element():
-    layout = layout_for(431, extension_named("OEF_x2+1"), "portable")
-    header = print_formulas("f", [Formula("coordinates", coordinates, "a test")], layout)
-    assert "void iso_coordinates(iso_fp *out, const iso_fp2 *a);" in header["include/iso/f.h"]
+    layout = layout_for(431, extension_named("OEF_x2+1"), PORTABLE)
+    header = printed([Formula("coordinates", coordinates, "a test")], layout)
+    assert (
+        "void iso_coordinates(iso_fp *out, const iso_fp2 *a);" in header["include/iso/f_formulas.h"]
+    )
 
 
 def test_standalone_function_runs_on_the_public_calls(tmp_path):
-    layout = layout_for(431, extension_named("OEF_x2+1"), "portable")
+    layout = layout_for(431, extension_named("OEF_x2+1"), PORTABLE)
     program = OWN[0].program
     text = print_standalone(program, "iso_mine")
     plain = re.sub(r"\bfp", "iso_fp", text)
@@ -141,17 +152,36 @@ def test_standalone_function_runs_on_the_public_calls(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("given", "printed"),
+    ("given", "name"),
     [("dbl-1987-m", "dbl_1987_m"), ("2-isogeny", "f_2_isogeny"), ("fp2_mul", "fp2_mul_")],
 )
-def test_a_file_name_becomes_a_function_name_that_c_takes(given, printed):
-    assert f"void {printed}(" in print_standalone(OWN[1].program, given)
+def test_a_file_name_becomes_a_function_name_that_c_takes(given, name):
+    assert f"void {name}(" in print_standalone(OWN[1].program, given)
 
 
 def test_a_result_in_another_field_than_declared_is_refused():
     def widened(a: Base) -> R:
         return a * a
 
-    layout = layout_for(431, extension_named("OEF_x2+1"), "portable")
+    layout = layout_for(431, extension_named("OEF_x2+1"), PORTABLE)
     with pytest.raises(TypeError, match="widened declares out in F_p²"):
-        print_formulas("f", [Formula("widened", widened, "a test")], layout)
+        printed([Formula("widened", widened, "a test")], layout)
+
+
+@pytest.mark.parametrize(
+    "other",
+    [[("x", R), ("y", R)], [("z", R), ("x", R)], [("x", R), ("z", Base)], [("x", R)]],
+    ids=["a name", "the order", "a field", "the size"],
+)
+def test_two_records_with_one_name_must_have_the_same_fields(other):
+    def taking(fields):
+        def first(p: NamedTuple("XZ", fields)) -> R:
+            return p.x
+
+        return printer.Function(Formula("first", first, "a test"))
+
+    doubling = printer.Function(formula_of(xonly.x_dbl))
+    [header] = printer.print_types([doubling, taking([("x", R), ("z", R)])]).values()
+    assert header.count("} iso_xz;") == 1
+    with pytest.raises(TypeError, match="two records with other fields are both iso_xz"):
+        printer.print_types([doubling, taking(other)])

@@ -2,7 +2,7 @@
  * behind right answers, so this program links one that always fails in its place. */
 #include <stdio.h>
 
-#include "pairing_loops.h"
+#include "pairing/pairing_loops.h"
 #include "tools/bench/pairing_inputs.h"
 
 bool iso_complete_loop(iso_fp2 *f, const iso_natural *n, const iso_affine *p, const iso_affine *q,

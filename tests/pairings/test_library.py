@@ -9,6 +9,7 @@ from isoproof.claims._miller import toy
 from isoproof.ctests.conformance.run import run_vectors
 from isoproof.gen.vectors.generate import vector_files
 from isoproof.params.generate import make_parameters
+from isoproof.support.writing import put_files
 
 slow = pytest.mark.slow
 
@@ -55,18 +56,20 @@ def test_all_requests_on_a_toy_curve(arguments, library, ask):
 
 
 @pytest.mark.parametrize(
-    "prime",
-    [
-        *("2^4*3^3-1", "2^4*3^3+1", "p434", "p441+"),
-        *(pytest.param(name, marks=slow) for name in ("p751", "sqisign3-i", "csidh-512")),
-    ],
+    ("prime", "name"), [("2^4*3^3-1", "toy-431"), ("2^4*3^3+1", "toy-433"), ("p434", "p434")]
 )
-def test_the_vectors_pass(prime, library, tmp_path):
-    (tmp_path / "schemas").mkdir()
-    for name, text in vector_files(make_parameters(prime), only=["pairing"]).items():
-        (tmp_path / name).write_text(text)
-    only = () if prime[:2] in ("2^", "p4") else ("pairing",)
-    report = run_vectors(tmp_path, [str(library(prime, only=only) / "adapter")])
+def test_the_committed_vectors_pass(prime, name, library, root):
+    report = run_vectors(root / "vectors" / name, [library(prime) / "adapter"], only=["pairing"])
+    assert report.ok and report.passed > 100 and not report.skipped, report.text()
+
+
+@pytest.mark.parametrize(
+    "prime", ["p441+", *(pytest.param(p, marks=slow) for p in ("p751", "sqisign3-i", "csidh-512"))]
+)
+def test_the_vectors_of_other_primes_pass(prime, library, tmp_path):
+    put_files(tmp_path, vector_files(make_parameters(prime), only=["pairing"]))
+    folder = library(prime, only=() if prime == "p441+" else ("pairing",))
+    report = run_vectors(tmp_path, [folder / "adapter"])
     assert report.ok and report.passed > 100 and not report.skipped, report.text()
 
 

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "iso/config.h"
-#include "sidh_internal.h"
+#include "sidh/sidh_internal.h"
 
 #define WATCHED (1 << 18)
 

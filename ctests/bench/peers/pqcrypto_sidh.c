@@ -32,8 +32,6 @@ void PEER_FIELD(mul)(const peer_fp2 *a, const peer_fp2 *b, peer_fp2 *r);
 void PEER_FIELD(sqr)(const peer_fp2 *a, peer_fp2 *r);
 void PEER_FIELD(inv)(peer_fp2 *a);
 
-void bench_peer(void);
-
 /* Draw an element for each side. The peer's is another one, which changes no time. */
 static void draw(iso_fp2 *ours, peer_fp2 *theirs)
 {
@@ -54,6 +52,5 @@ void bench_peer(void)
         BENCH_PAIR("field/fp2_sqr", iso_fp2_sqr(&a, &a), PEER_FIELD(sqr)(&x, &x));
         BENCH_PAIR("field/fp2_inv", iso_fp2_inv(&a, &a), PEER_FIELD(inv)(&x));
     }
-    bench_kem(SCHEME, &(kem){OURS(keypair), OURS(enc), OURS(dec)},
-              &(kem){PEER_KEM(keypair), PEER_KEM(enc), PEER_KEM(dec)});
+    bench_kem(SCHEME, KEM(OURS), KEM(PEER_KEM));
 }

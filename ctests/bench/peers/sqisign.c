@@ -30,8 +30,6 @@ void PEER(fp2_sq_c1)(peer_fp *r, const peer_fp2 *a);
 void PEER(fp2_inv)(peer_fp2 *a);
 void PEER(fp2_sqrt)(peer_fp2 *a);
 
-void bench_peer(void);
-
 /* The peer encodes an element as its limbs, little-endian. */
 static void to_peer(peer_fp2 *r, const iso_fp2 *a)
 {
@@ -119,7 +117,7 @@ static peer_curve peer_curves[CURVES];
 /* Take a walk of 4-isogenies from A = 6, and keep every curve after it. */
 static void make_curves(size_t e)
 {
-    const iso_chain step = {2, 2, NULL, 0};
+    const iso_chain step = {.prime = 2, .exponent = 2};
     iso_fp2 a;
     iso_fp2_set_small(&a, 6);
     for (size_t i = 0; i < 2 * CURVES; i++) {

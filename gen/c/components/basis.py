@@ -2,14 +2,9 @@
 
 from isoproof.compression import entangled, points
 from isoproof.gen.c.component import Component, Context
-from isoproof.gen.c.text import size_header, static_array
+from isoproof.gen.c.text import little_endian, macros, static_array
 from isoproof.pairings.steps import strip
 from isoproof.params.parameter_set import ParameterSet
-
-
-def byte_array(name: str, value: int) -> str:
-    """Return the definition of a positive integer as little-endian bytes."""
-    return static_array("uint8_t", name, value.to_bytes((value.bit_length() + 7) // 8, "little"))
 
 
 def _missing(params: ParameterSet) -> str | None:
@@ -19,7 +14,7 @@ def _missing(params: ParameterSet) -> str | None:
 def _generate(context: Context) -> dict[str, str]:
     field = context.params.field
     rest, threes = strip(3, strip(2, context.params.exponent)[0])
-    macros = {
+    sizes = {
         "LISTED": entangled.LISTED,
         "ESCAPE": entangled.ESCAPE,
         "DIAGONALS": points.DIAGONALS,
@@ -29,21 +24,21 @@ def _generate(context: Context) -> dict[str, str]:
     w = points.generator(field)
     listed = [r for square in (False, True) for r in entangled.listed(field, square)]
     parts = [
-        size_header("ISO_BASIS_CONSTANTS_H", "For basis.c alone.", macros),
+        macros("For basis.c alone.", sizes),
         '#include "iso/fp2.h"\n',
         f"static const iso_fp2 GENERATOR = {context.fp2(w)};",
         f"static const iso_fp2 GENERATOR_PLUS_ONE = {context.fp2(w + 1)};\n",
         "/* For A a non-square, and then for A a square. */",
         static_array("uint8_t", "LISTED_R", listed),
         "/* The odd cofactor without its factors 3. */",
-        byte_array("COFACTOR_REST", rest),
+        static_array("uint8_t", "COFACTOR_REST", little_endian(rest)),
     ]
-    return {"src/basis_constants.h": "\n".join(parts)}
+    return {"src/basis/basis_constants.h": "\n".join(parts)}
 
 
 COMPONENT = Component(
     "basis",
-    files=("include/iso/basis.h", "src/basis_internal.h", "src/basis.c"),
+    headers=("basis",),
     needs=("curve",),
     missing=_missing,
     formulas=(points.y_squared, points.difference_x, entangled.entangled_triple),

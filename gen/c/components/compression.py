@@ -4,30 +4,35 @@ from isoproof.compression import duals, keys, lines, points, three_torsion
 from isoproof.compression.points import Torsion
 from isoproof.compression.precomputed_basis import precomputed_basis, unsupported
 from isoproof.gen.c.component import Component, Context
-from isoproof.gen.c.components import _frames
-from isoproof.gen.c.components._frames import NAMES, braces, definition, words
-from isoproof.gen.c.components.basis import byte_array
+from isoproof.gen.c.components._precomputed_basis import NAMES, basis_source, scalar, words
 from isoproof.gen.c.components.curve import chain
-from isoproof.gen.c.text import size_header
+from isoproof.gen.c.text import constant, little_endian, macros, static_array, struct
 
 
 def _torsion(context: Context, torsion: Torsion, other: Torsion, size: int) -> list[str]:
     name, order = NAMES[torsion.prime], torsion.order
     split, steps = chain(context, name, torsion.prime, torsion.exponent)
-    modulus = [
-        *(torsion.prime, torsion.exponent, (order - 1).bit_length(), torsion.scalar_bytes),
-        *(braces([words(value, size)]) for value in (order, order // torsion.prime)),
-        words((1 << 64 * size) // order, 2 * size),
-    ]
-    rest_bits = (torsion.cofactor // other.order).bit_length()
-    members = [braces(modulus), steps, other.exponent, "rest", rest_bits]
-    return [split, definition(f"iso_torsion iso_{name}_torsion", members)]
+    modulus = struct(
+        prime=torsion.prime,
+        exponent=torsion.exponent,
+        bits=(order - 1).bit_length(),
+        bytes=torsion.scalar_bytes,
+        order=scalar(order, size),
+        order_over_prime=scalar(order // torsion.prime, size),
+        reciprocal=words((1 << 64 * size) // order, 2 * size),
+    )
+    bits = (torsion.cofactor // other.order).bit_length()
+    members = struct(
+        modulus=modulus, chain=steps, other_exponent=other.exponent, rest="rest", rest_bits=bits
+    )
+    return [split, constant(f"iso_torsion iso_{name}_torsion", members)]
 
 
 def _generate(context: Context) -> dict[str, str]:
     params = context.params
-    frames = even, odd = [precomputed_basis(params, prime, context.window) for prime in (2, 3)]
-    two, three, size = even.torsion, odd.torsion, _frames.scalar_words(frames)
+    bases = even, odd = [precomputed_basis(params, prime, context.window) for prime in (2, 3)]
+    two, three, logs = even.torsion, odd.torsion, [basis.logarithm for basis in bases]
+    size = max(two.order, three.order).bit_length() // 32 + 1  # with a bit for a sum or a sign
     sizes = {
         "ISO_COMPRESSED_ALICE_KEY_BYTES": keys.key_bytes(three),
         "ISO_COMPRESSED_BOB_KEY_BYTES": keys.key_bytes(two),
@@ -37,9 +42,9 @@ def _generate(context: Context) -> dict[str, str]:
         "ISO_TWO_EXPONENT": two.exponent,
         "ISO_THREE_EXPONENT": three.exponent,
         "ISO_SCALAR_WORDS": size,
-        "ISO_ROOTS_ARE_UNITARY": int(params.sign == 1),
-        "ISO_LOG_DIGITS": max(frame.logarithm.strategy.length for frame in frames),
-        "ISO_LOG_VALUES": max(_frames.most_values(frame.logarithm) for frame in frames),
+        "ISO_ROOTS_HAVE_NORM_ONE": int(params.sign == 1),
+        "ISO_LOG_DIGITS": max(log.strategy.length for log in logs),
+        "ISO_LOG_VALUES": 1 + max(len(held) for log in logs for held in log.held_ends()),
         "ISO_TWO_POWER_LINES": int(bool(even.two_power_lines)),
         "ISO_THREE_POWER_LINES": int(odd.on_e0),
         "ISO_NON_SQUARE_OFFSET": three_torsion.non_square_offset(params.field),
@@ -47,37 +52,28 @@ def _generate(context: Context) -> dict[str, str]:
         "ISO_LAST_FIRST_COUNTER": three_torsion.LAST_FIRST,
     }
     torsions = [
-        '#include "keys.h"\n',
-        byte_array("rest", two.cofactor // three.order),
+        '#include "torsion.h"\n',
+        static_array("uint8_t", "rest", little_endian(two.cofactor // three.order)),
         *_torsion(context, two, three, size),
         *_torsion(context, three, two, size),
     ]
     return {
-        "include/iso/compression_sizes.h": size_header(
-            "ISO_COMPRESSION_SIZES_H", "The lengths of compressed keys, and the larger one.", sizes
-        ),
-        "src/compression_config.h": size_header(
-            "ISO_COMPRESSION_CONFIG_H", "The sizes and methods of key compression.", config
-        ),
-        "src/torsions.c": "\n".join(torsions),
-        "src/two_frame.c": _frames.frame_source(context, even, size),
-        "src/three_frame.c": _frames.frame_source(context, odd, size),
+        "include/iso/compression_sizes.h": macros("The lengths of keys, and the larger.", sizes),
+        "src/compression/compression_config.h": macros("Sizes and methods.", config),
+        "src/compression/torsions.c": "\n".join(torsions),
+        "src/compression/two_basis.c": basis_source(context, even, size),
+        "src/compression/three_basis.c": basis_source(context, odd, size),
     }
 
 
 COMPONENT = Component(
     "compression",
-    files=(
-        "include/iso/compression.h",
-        *(f"src/{n}.{x}" for n in ("scalar", "logarithm", "keys", "frames", "duals") for x in "hc"),
-        *("src/ternary.c", "src/zanon.c"),
-    ),
+    headers=("compression",),
     needs=("sidh", "basis", "pairing"),
     missing=unsupported,
     formulas=(
-        *(duals.dual2_point, duals.dual3_kernel, duals.dual4_kernel, duals.dual4_point),
-        *(lines.tangent_value, lines.table_doubling, lines.table_tripling),
-        points.second_y,
+        duals.dual2_point, duals.dual3_kernel, duals.dual4_kernel, duals.dual4_point,
+        lines.tangent_value, lines.table_doubling, lines.table_tripling, points.second_y,
     ),
     generate=_generate,
-)
+)  # fmt: skip

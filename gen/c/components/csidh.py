@@ -1,11 +1,10 @@
 """CSIDH: the class-group action, key validation and torsion bases."""
 
 import math
-from textwrap import fill
 
 from isoproof.curves import isogenies, xonly
 from isoproof.gen.c.component import Component, Context
-from isoproof.gen.c.text import size_header
+from isoproof.gen.c.text import braces, constant, macros
 from isoproof.pairings import complete, curve, jacobian, lines
 from isoproof.protocols import csidh_curve
 from isoproof.protocols.csidh_basis import generator_trace
@@ -15,45 +14,36 @@ def _generate(context: Context) -> dict[str, str]:
     setting = csidh_curve.Setting(context.params)
     count, tested = len(setting.primes), setting.test_primes
     definitions = {
-        "uint16_t iso_csidh_primes[]": f"{{{', '.join(map(str, setting.primes))}}}",
+        "uint16_t iso_csidh_primes[]": braces(setting.primes),
         "size_t iso_csidh_test_first": count - len(tested),
         "uint32_t iso_csidh_test_multiplier": setting.test_length // math.prod(tested),
         "iso_fp iso_csidh_generator_trace": context.layout.fp(generator_trace(setting)),
     }
-    source = "".join(
-        fill(f"const {name} = {value};", 100, subsequent_indent="    ") + "\n"
-        for name, value in definitions.items()
-    )
+    source = "".join(constant(name, value) for name, value in definitions.items())
+    sizes = macros("The number of odd primes in p + 1.", {"ISO_CSIDH_PRIMES": count})
     return {
-        "include/iso/csidh_sizes.h": size_header(
-            "ISO_CSIDH_SIZES_H", "The number of odd primes in p + 1.", {"ISO_CSIDH_PRIMES": count}
-        ),
-        "src/csidh_tables.c": f'#include "csidh_internal.h"\n\n{source}',
+        "include/iso/csidh_sizes.h": sizes,
+        "src/csidh/csidh_tables.c": f'#include "csidh_internal.h"\n\n{source}',
     }
 
 
 COMPONENT = Component(
     "csidh",
-    files=(
-        "include/iso/csidh.h",
-        "src/csidh_internal.h",
-        *(f"src/csidh{part}.c" for part in ("", "_basis", "_curve", "_orders")),
-    ),
+    headers=("csidh",),
     needs=("pairing",),
     missing=lambda params: params.left_out.get("csidh"),
     formulas=(
-        *(lines.dbl_lines, lines.qdl_lines, lines.dbladd_lines),
-        *(csidh_curve.gaussian_product, csidh_curve.gaussian_square, csidh_curve.cyclotomic_trace),
-        csidh_curve.recover_y,
+        lines.dbl_lines, lines.qdl_lines, lines.dbladd_lines, csidh_curve.recover_y,
+        csidh_curve.gaussian_product, csidh_curve.gaussian_square, csidh_curve.cyclotomic_trace,
     ),
     formulas_over_fp=(
-        *(xonly.pm_from_ac, xonly.ac_from_pm),
-        *(xonly.x_dbl, xonly.x_add, xonly.x_dbl_add, xonly.x_dbl_add_unit),
-        *(isogenies.criss_cross, isogenies.odd_image_step, isogenies.odd_image_finish),
-        isogenies.odd_curve_finish,
-        *(curve.curve_residual, curve.weierstrass_coefficient, curve.weierstrass_point),
-        *(jacobian.modified_dbl, jacobian.modified_qdl, jacobian.modified_dbladd),
-        *(jacobian.jacobian_scale, complete.affine_sum),
+        xonly.pm_from_ac, xonly.ac_from_pm, xonly.x_dbl, xonly.x_add,
+        xonly.x_dbl_add, xonly.x_dbl_add_affine, xonly.x_dbl_add_unit,
+        isogenies.sum_diff, isogenies.criss_cross,
+        isogenies.odd_image_step, isogenies.odd_image_finish, isogenies.odd_curve_finish,
+        curve.curve_residual, curve.weierstrass_coefficient, curve.weierstrass_point,
+        jacobian.modified_dbl, jacobian.modified_qdl, jacobian.modified_dbladd,
+        jacobian.jacobian_scale, complete.affine_sum,
     ),
     generate=_generate,
-)
+)  # fmt: skip

@@ -13,28 +13,24 @@ from isoproof.fields.fp2 import Element
 from isoproof.gen.c.component import Component, Context
 from isoproof.gen.c.kernels.catalogue import cost
 from isoproof.gen.c.layout import Layout
-from isoproof.gen.c.text import static_array
+from isoproof.gen.c.text import static_array, struct
 
 COMPONENT = Component(
     "curve",
-    files=(
-        *(f"include/iso/{name}.h" for name in ("curve", "isogeny")),
-        *(f"src/{name}.h" for name in ("curve_internal", "wipe")),
-        *(f"src/{name}.c" for name in ("curve", "isogeny", "wipe")),
-    ),
+    headers=("curve", "isogeny"),
     formulas=(
-        *(xonly.a24_from_ac, xonly.ac_from_a24, xonly.pm_from_ac, xonly.ac_from_pm),
-        *(xonly.x_dbl, xonly.x_dbl_affine, xonly.x_tpl, xonly.x_tpl_affine),
-        *(xonly.x_add, xonly.x_add_fixed),
-        *(xonly.x_dbl_add, xonly.x_dbl_add_affine, xonly.x_dbl_add_unit),
-        *(xonly.j_ratio, xonly.curve_from_triple),
-        *(isogenies.isogeny2_curve, isogenies.isogeny2_point),
-        *(isogenies.isogeny3_curve, isogenies.isogeny3_point),
-        *(isogenies.isogeny4_curve, isogenies.isogeny4_point),
-        *(isogenies.criss_cross, isogenies.odd_image_step, isogenies.odd_image_finish),
-        isogenies.odd_curve_finish,
+        xonly.a24_from_ac, xonly.ac_from_a24, xonly.pm_from_ac, xonly.ac_from_pm,
+        xonly.x_dbl, xonly.x_dbl_affine, xonly.x_tpl, xonly.x_tpl_affine,
+        xonly.x_add, xonly.x_add_fixed,
+        xonly.x_dbl_add, xonly.x_dbl_add_affine, xonly.x_dbl_add_unit,
+        xonly.j_ratio, xonly.curve_from_triple,
+        isogenies.isogeny2_curve, isogenies.isogeny2_point,
+        isogenies.isogeny3_curve, isogenies.isogeny3_point,
+        isogenies.isogeny4_curve, isogenies.isogeny4_point,
+        isogenies.sum_diff, isogenies.criss_cross,
+        isogenies.odd_image_step, isogenies.odd_image_finish, isogenies.odd_curve_finish,
     ),
-)
+)  # fmt: skip
 
 # Making a curve affine, in products of F_p². An inversion takes 25 to 35 on the tuned back ends.
 _AFFINE_COST = 32
@@ -80,8 +76,9 @@ def chain(
     if strategy is None:
         strategy, affine_from = _fastest(context.layout, prime, exponent)
     split = [strategy.split.get(height, height // 2) for height in range(strategy.length + 1)]
-    table = static_array("uint16_t", f"{name}_split", split)
-    return table, f"{{{prime}, {exponent}, {name}_split, {affine_from}}}"
+    label = f"{name}_split"
+    table = static_array("uint16_t", label, split)
+    return table, struct(prime=prime, exponent=exponent, split=label, affine_from=affine_from)
 
 
 def fixed_basis(
@@ -101,9 +98,12 @@ def fixed_basis(
     # A multiple of order 4 may have x = 1, and then no ratio.
     usable = [] if exact else takewhile(lambda m: m.x != m.z, multiples)
     ratios = [context.fp2((m.x + m.z) / (m.x - m.z)) for m in usable]
-    rest = [f"{{{context.fp2(m.x)}, {context.fp2(m.z)}}}" for m in multiples[len(ratios) :]]
+    rest = [struct(x=context.fp2(m.x), z=context.fp2(m.z)) for m in multiples[len(ratios) :]]
     tables = [("iso_fp2", f"{name}_ratios", ratios), ("iso_xz", f"{name}_multiples", rest)]
-    first, second = (label if items else "NULL" for _, label, items in tables)
-    members = [context.fp2(p), context.fp2(difference), first, str(len(ratios)), second]
-    text = "\n".join(static_array(*table) for table in tables if table[2])
-    return text, "{" + ",\n     ".join(members) + "}"
+    return "\n".join(static_array(*table) for table in tables if table[2]), struct(
+        p=context.fp2(p),
+        difference=context.fp2(difference),
+        ratios=f"{name}_ratios" if ratios else "NULL",
+        ratio_count=len(ratios),
+        multiples=f"{name}_multiples" if rest else "NULL",
+    )

@@ -1,8 +1,127 @@
-"""F_p and F_p², on which every other component rests."""
+"""F_p and F_p², on which all else rests: the public sizes, the private constants, the kernels."""
+
+from collections.abc import Mapping
 
 from isoproof.gen.c.component import Component
-from isoproof.gen.c.field_files import FIELD_SOURCES, field_files
+from isoproof.gen.c.kernels.describe import multiple_of_p
+from isoproof.gen.c.kernels.emit import has_row_kernel, print_kernels, print_row_kernel
+from isoproof.gen.c.kernels.limbs import ROW_LIMBS
+from isoproof.gen.c.kernels.portable import limb_list
+from isoproof.gen.c.layout import Layout
+from isoproof.gen.c.text import little_endian, macros
+
+
+def divsteps(bits: int) -> int:
+    """Return a number of half-delta divsteps that finds any GCD of integers of this size.
+
+    The bound is proved in HOL Light for every size: Bernstein et al., Accelerating and verifying
+    constant-time modular inversion, Theorem 1.
+    """
+    return -(-(9437 * bits + 1) // 4096)
+
+
+def _two_adicity(n: int) -> int:
+    return (n & -n).bit_length() - 1
+
+
+def _macros(values: Mapping[str, tuple[object, str]]) -> str:
+    return "\n".join(macros(meaning, {f"ISO_{n}": value}) for n, (value, meaning) in values.items())
+
+
+def _public_header(layout: Layout) -> str:
+    bits, extension = layout.p.bit_length(), layout.extension
+    values = {
+        "TARGET": (f'"{layout.target.name}"', "The back end of the kernels."),
+        "LIMB_BITS": (layout.target.limb_bits, "The bits of an iso_limb."),
+        "FP_LIMBS": (layout.modulus.limbs, "The limbs of an iso_fp."),
+        "FP_BITS": (bits, "The bits of p."),
+        "FP_BYTES": (-(-bits // 8), "The bytes of p."),
+        "FP2_NAME": (f'"{extension.name}"', "F_p^2 is F_p(w), where w^2 + C1 w + C0 = 0."),
+        "FP2_C0": (f"({extension.c0})", "The constant term of that polynomial."),
+        "FP2_C1": (f"({extension.c1})", "Its linear coefficient."),
+        "FP2_NORMAL": (int(extension.basis == "normal"), "1 for the basis (w, w^p), 0 for (1, w)."),
+    }
+    if "adx" in layout.target.cpu_flags:
+        values["NEEDS_ADX"] = (1, "The kernels use MULX, ADCX and ADOX.")
+    limb = f"typedef uint{layout.target.limb_bits}_t iso_limb;\n"
+    return "\n".join(["#include <stdint.h>\n", _macros(values), limb])
+
+
+def _arithmetic_constants(layout: Layout) -> dict[str, tuple[object, str]]:
+    modulus, p = layout.modulus, layout.p
+    return {
+        "MODULUS": (layout.integer(p), "p"),
+        "STORED_BOUND": (layout.integer(modulus.stored_bound), "The largest stored coordinate"),
+        "MODULUS_BYTES": (limb_list(little_endian(p)), "p, in little-endian bytes"),
+        "MODULUS_SIGN": (f"({modulus.sign})", "p modulo the limb size if that is +-1, or else 0"),
+        "SPARSE_MODULUS": (limb_list(modulus.split(modulus.sparse)), "p - ISO_MODULUS_SIGN"),
+        "ZERO_LIMBS": (modulus.zero_limbs, "The zero limbs at its low end"),
+        "MONTGOMERY_FACTOR": (f"((iso_limb){modulus.factor:#x}u)", "-1 / p modulo the limb size"),
+        "RADIX_SQUARED": (layout.fp(modulus.radix), "R^2 mod p"),
+        "FP_ONE": (layout.fp(1), "1"),
+        "FP2_ONE": (layout.fp2(layout.extension.one), "1"),
+        "DIVSTEPS": (divsteps(p.bit_length()), "Enough for any GCD with p"),
+    }
+
+
+def _root_constants(layout: Layout) -> dict[str, tuple[object, str]]:
+    """Return the constants of src/field/field_sqrt.c, which explains them."""
+    p, extension = layout.p, layout.extension
+    # In a normal basis w - w^p has trace 0; in a polynomial one w has.
+    (c0, c1), square = (
+        ((1, -1), extension.discriminant) if extension.c1 else ((0, 1), -extension.c0)
+    )
+    adicity = _two_adicity(p - 1)
+    exponent = (p - 1) >> (adicity + 1)
+    ones = _two_adicity(exponent + 1)
+    twist = pow(square, exponent, p)
+    scale = pow(4 * square, -1, p)
+    return {
+        "DELTA": (layout.fp2((c0, c1)), "delta"),
+        "DELTA_SQUARED": (layout.fp(square), "D"),
+        "QUARTER_OVER_DELTA": (layout.fp2((c0 * scale, c1 * scale)), "1 / (4 delta)"),
+        "TWO_ADICITY": (adicity, "p - 1 = 2^this m"),
+        "ROOT_ONES": (ones, "The ones at the low end of (m - 1) / 2"),
+        "ROOT_HEAD": (
+            limb_list(little_endian(exponent >> ones)),
+            "Its other bits, in little-endian bytes",
+        ),
+        "ROOT_TWIST": (layout.fp(twist), "D^((m - 1) / 2)"),
+        "SYLOW_GENERATOR": (layout.fp(twist * twist * square), "D^m"),
+    }
+
+
+def _private_header(layout: Layout) -> str:
+    stored = multiple_of_p(layout.modulus.stored_bound, layout.p)
+    introduction = (
+        "/* Constants and kernels of the field. A constant of F_p or F_p^2 is in Montgomery form.\n"
+        f" * A stored coordinate is below {stored}; inside a formula it may reach the bound that\n"
+        " * its next kernel takes. */\n"
+    )
+    prototypes = [
+        f"/* {routine.summary}, from coordinates of at most "
+        f"{multiple_of_p(routine.input_bound, layout.p)} */\n{routine.prototype};\n"
+        for routine in layout.kernels.values()
+    ]
+    if has_row_kernel(layout.modulus, layout.target):
+        prototypes.append(
+            f"#define ISO_ROW_LIMBS {ROW_LIMBS}\n\n"
+            "/* Add k a + carry to ISO_ROW_LIMBS limbs of t, and return the carry. */\n"
+            "iso_limb iso_limbs_row(iso_limb *t, const iso_limb *a, iso_limb k, iso_limb carry);\n"
+        )
+    constants = _macros(_arithmetic_constants(layout) | _root_constants(layout))
+    return "\n".join([introduction, '#include "iso/fp2.h"\n', constants, *prototypes])
+
+
+def field_files(layout: Layout) -> dict[str, str]:
+    """Return the generated files by their paths in the built folder."""
+    modulus, target = layout.modulus, layout.target
+    files = print_kernels("src/field_kernels", layout.kernels.values(), modulus, target)
+    files["src/field_kernels.h"] = _private_header(layout)
+    files["include/iso/field.h"] = _public_header(layout)
+    return files | (print_row_kernel(target) if has_row_kernel(modulus, target) else {})
+
 
 COMPONENT = Component(
-    "field", files=FIELD_SOURCES, generate=lambda context: field_files(context.layout)
+    "field", headers=("ct", "fp", "fp2"), generate=lambda context: field_files(context.layout)
 )

@@ -1,7 +1,7 @@
 """The SIKE key encapsulation, and its SHAKE256."""
 
 from isoproof.gen.c.component import Component, Context
-from isoproof.gen.c.text import size_header, static_array
+from isoproof.gen.c.text import macros, static_array
 from isoproof.protocols.sike import Sike
 
 
@@ -44,14 +44,14 @@ def _generate(context: Context) -> dict[str, str]:
     ]
     remark = "SIDH AND SIKE ARE BROKEN and must protect nothing; see iso/sike.h."
     return {
-        "include/iso/sike_sizes.h": size_header("ISO_SIKE_SIZES_H", remark, sizes),
-        "src/keccak_constants.h": "\n".join(keccak),
+        "include/iso/sike_sizes.h": macros(remark, sizes),
+        "src/sike/keccak_constants.h": "\n".join(keccak),
     }
 
 
 COMPONENT = Component(
     "sike",
-    files=("include/iso/sike.h", "src/sike.c", "src/shake.h", "src/shake.c"),
+    headers=("sike",),
     needs=("sidh",),
     missing=lambda params: params.left_out.get("sike"),
     generate=_generate,

@@ -2,7 +2,7 @@
 
 from isoproof.gen.c.component import Component, Context
 from isoproof.gen.c.components.curve import chain, fixed_basis
-from isoproof.gen.c.text import size_header
+from isoproof.gen.c.text import constant, macros
 from isoproof.protocols.compressed_sike import CompressedSike
 
 
@@ -16,37 +16,34 @@ def _generate(context: Context) -> dict[str, str]:
     }
     config = {"SECRET_BYTES": sike.secret_bytes, "EPHEMERAL_BITS": sike.ephemeral_bits}
     start, bits = sike.start, sike.ephemeral_bits + 2
-    static = fixed_basis(context, "static", start, sike.static_basis, sike.two.exponent)
-    ephemeral = fixed_basis(context, "ephemeral", start, sike.ephemeral_basis, bits, exact=True)
-    steps = chain(context, "ephemeral", 3, sike.three.exponent, sike.strategy)
+    static_tables, static = fixed_basis(
+        context, "static", start, sike.static_basis, sike.two.exponent
+    )
+    tables, ephemeral = fixed_basis(
+        context, "ephemeral", start, sike.ephemeral_basis, bits, exact=True
+    )
+    split, steps = chain(context, "ephemeral", 3, sike.three.exponent, sike.strategy)
     source = [
         '#include "sike_compressed_internal.h"\n',
-        f"const iso_fp2 iso_sike_compressed_start = {context.fp2(start)};\n",
-        f"const iso_fp2 iso_sike_ephemeral_outside = {context.fp2(sike.outside)};\n",
-        "{}\nconst iso_fixed_basis iso_sike_static_basis = {};\n".format(*static),
-        "{}\nconst iso_fixed_basis iso_sike_ephemeral_basis = {};\n".format(*ephemeral),
-        "{}\nconst iso_chain iso_sike_ephemeral_chain = {};\n".format(*steps),
+        static_tables + tables + split,
+        constant("iso_fp2 iso_sike_compressed_start", context.fp2(start)),
+        constant("iso_fp2 iso_sike_ephemeral_outside", context.fp2(sike.outside)),
+        constant("iso_fixed_basis iso_sike_static_basis", static),
+        constant("iso_fixed_basis iso_sike_ephemeral_basis", ephemeral),
+        constant("iso_chain iso_sike_ephemeral_chain", steps),
     ]
     remark = "SIDH AND SIKE ARE BROKEN and must protect nothing; see iso/sike.h."
+    stem = "src/sike_compressed/sike_compressed"
     return {
-        "include/iso/sike_compressed_sizes.h": size_header(
-            "ISO_SIKE_COMPRESSED_SIZES_H", remark, sizes
-        ),
-        "src/sike_compressed_config.h": size_header(
-            "ISO_SIKE_COMPRESSED_CONFIG_H", "The static secret, and the ephemeral one / 3.", config
-        ),
-        "src/sike_compressed_tables.c": "\n".join(source),
+        "include/iso/sike_compressed_sizes.h": macros(remark, sizes),
+        f"{stem}_config.h": macros("The static secret, and the ephemeral one / 3.", config),
+        f"{stem}_tables.c": "\n".join(source),
     }
 
 
 COMPONENT = Component(
     "sike_compressed",
-    files=(
-        "include/iso/sike_compressed.h",
-        "src/sike_compressed_internal.h",
-        "src/sike_compressed.c",
-        "src/sike_compressed_dec.c",
-    ),
+    headers=("sike_compressed",),
     needs=("sike", "compression"),
     generate=_generate,
 )

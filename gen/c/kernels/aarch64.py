@@ -9,7 +9,6 @@ from isoproof.gen.c.kernels.machine import ZERO, Instruction, Limb, Machine
 class AArch64(Machine):
     """x18 belongs to the platform, and x29 and x30 to the frame. A borrow clears the carry flag."""
 
-    architecture = "__aarch64__"
     registers = tuple(f"x{i}" for i in (*range(18), *range(19, 29)))
     preserved = frozenset(registers[18:])
     arguments = registers[:8]
@@ -42,7 +41,7 @@ class AArch64(Machine):
     def odd_mask(self, x: Limb) -> Limb:
         return self.emit("sbfx {o[0]}, {i[0]}, #0, #1", x)
 
-    def both(self, x: Limb, y: Limb) -> Limb:
+    def bitwise_and(self, x: Limb, y: Limb) -> Limb:
         return self._binary("and", x, y)
 
     def complement(self, x: Limb) -> Limb:
@@ -60,14 +59,14 @@ class AArch64(Machine):
     def copy(self, x: Limb) -> Limb:
         return self.emit("mov {o[0]}, {i[0]}", x)
 
-    def give(self, x: Limb) -> None:
+    def set_return_value(self, x: Limb) -> None:
         self.code.append(Instruction("mov x0, {i[0]}", (), (x,)))
 
-    def behind(self, register: str, offset: int) -> str:
+    def memory_operand(self, register: str, offset: int) -> str:
         return f"[{register}, #{offset}]"
 
-    def slot(self, number: int) -> str:
-        return self.behind("sp", 8 * number)
+    def stack_slot(self, number: int) -> str:
+        return self.memory_operand("sp", 8 * number)
 
     def stored_constant(self, value: int) -> str:
         return self.label(value)
@@ -84,14 +83,14 @@ class AArch64(Machine):
     def store(self, register: str, memory: str) -> str:
         return f"str {register}, {memory}"
 
-    def framed(self, body: list[str], saved: Sequence[str], slots: int) -> list[str]:
+    def with_prologue(self, body: list[str], saved: Sequence[str], slots: int) -> list[str]:
         size = (slots + len(saved) + 1) // 2 * 16
         if not size:
             return [*body, "ret"]
         enter = [f"sub sp, sp, #{size}", f".cfi_adjust_cfa_offset {size}"]
         leave = [f"add sp, sp, #{size}", f".cfi_adjust_cfa_offset -{size}"]
         for number, register in enumerate(saved, slots):
-            place = self.slot(number)
+            place = self.stack_slot(number)
             enter += [self.store(register, place), f".cfi_rel_offset {register}, {8 * number}"]
             leave[:0] = [self.load(register, place), f".cfi_restore {register}"]
         return [*enter, *body, *leave, "ret"]

@@ -12,8 +12,8 @@ def _reads(instruction: Instruction) -> Iterator[tuple[Limb, bool]]:
     last = len(instruction.inputs) - 1
     for index, limb in enumerate(instruction.inputs):
         yield limb, index == last and instruction.memory and not instruction.commutes
-        if limb.home:
-            yield limb.home.pointer, False
+        if limb.address:
+            yield limb.address.pointer, False
 
 
 class _Allocator:
@@ -34,18 +34,18 @@ class _Allocator:
         self.held = {limb: register for limb, register in given if register in machine.registers}
         for limb, register in given:
             if limb not in self.held:
-                self.held[limb] = self.vacancy(())
+                self.held[limb] = self.free_register(())
                 self.lines.append(machine.move(self.held[limb], register))
 
     def in_memory(self, limb: Limb) -> bool:
-        return limb in self.spilled or limb.home is not None or limb.constant is not None
+        return limb in self.spilled or limb.address is not None or limb.constant is not None
 
     def eviction_rank(self, limb: Limb) -> tuple[bool, int]:
         """Prefer what costs no load later; then, by Belady's rule, what is needed last."""
         time, from_memory = self.uses[limb][0]
         return (from_memory and len(self.uses[limb]) > 1) or limb.constant == 0, time
 
-    def vacancy(self, keep: Collection[Limb], taken: Collection[str] = ()) -> str:
+    def free_register(self, keep: Collection[Limb], taken: Collection[str] = ()) -> str:
         busy = {*self.held.values(), *taken}
         register = next((r for r in self.machine.registers if r not in busy), None)
         if register is None:
@@ -61,18 +61,20 @@ class _Allocator:
     def memory(self, limb: Limb, keep: list[Limb]) -> str:
         if limb.constant is not None:
             return self.machine.stored_constant(limb.constant)
-        if limb.home is None:
-            return self.machine.slot(self.spilled[limb])
-        return self.machine.behind(self.register(limb.home.pointer, keep), limb.home.offset)
+        if limb.address is None:
+            return self.machine.stack_slot(self.spilled[limb])
+        return self.machine.memory_operand(
+            self.register(limb.address.pointer, keep), limb.address.offset
+        )
 
     def fetch(self, limb: Limb, keep: list[Limb]) -> str:
-        """Put a copy of the limb in a vacant register."""
+        """Put a copy of the limb in a free register."""
         source = self.held.get(limb)
         if source is None and limb.constant is not None:
             source = self.machine.literal(limb.constant, True)
         spell = self.machine.move if source else self.machine.load
         source = source or self.memory(limb, keep)
-        register = self.vacancy(keep)
+        register = self.free_register(keep)
         self.lines.append(spell(register, source))
         return register
 
@@ -120,7 +122,7 @@ class _Allocator:
                 self.held.pop(limb, None)
                 released += [self.spilled.pop(limb)] if limb in self.spilled else []
         while len(outputs) < len(instruction.outputs):
-            outputs.append(self.vacancy(keep, outputs))
+            outputs.append(self.free_register(keep, outputs))
         self.lines.append(instruction.text.format(i=operands, o=outputs))
         for slot in released:  # only now: a spill for an output must not overwrite an operand
             heappush(self.free_slots, slot)
@@ -134,4 +136,4 @@ def allocate(machine: Machine, arguments: Sequence[Limb]) -> list[str]:
     for time, instruction in enumerate(machine.code):
         allocator.step(time, instruction)
     saved = [r for r in machine.registers if r in allocator.touched & machine.preserved]
-    return machine.framed(allocator.lines, saved, allocator.slots)
+    return machine.with_prologue(allocator.lines, saved, allocator.slots)

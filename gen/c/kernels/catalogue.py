@@ -9,22 +9,13 @@ from typing import Any
 from isoproof.algebra.program import Program
 from isoproof.algebra.ring import Pair, half
 from isoproof.fields.extension import Extension
+from isoproof.gen.c.kernels import routine as ir
 from isoproof.gen.c.kernels.compile import Signature, compile_kernel, record, signature
-from isoproof.gen.c.kernels.routine import (
-    Difference,
-    Half,
-    Modulus,
-    Montgomery,
-    Node,
-    Routine,
-    Sum,
-    Trim,
-    Wide,
-)
+from isoproof.gen.c.kernels.routine import Modulus, Node, Routine
 
 TYPES = {1: "fp", 2: "fp2"}
 
-# Multiples of p that a product kernel may accept as the limit of its inputs, best first.
+# Multiples of p that a product kernel may accept as the bound of its inputs, best first.
 _HEADROOM = (32, 16, 12, 8, 6, 5, 4, 3)
 
 # The time of one limb of an addition, in limb products, as measured on a Zen 3.
@@ -38,18 +29,18 @@ def coordinatewise(function: Callable[..., Any], degree: int) -> Callable[..., A
 
 def _node_cost(node: Node, modulus: Modulus) -> float:
     n, products, passes = modulus.limbs, 0.0, 0.0  # a pass is n additions
-    if isinstance(node, Wide | Montgomery):
+    if isinstance(node, ir.Wide | ir.Montgomery):
         squares = sum(left is right for left, right in node.pairs)
         products = n * n * len(node.pairs) - squares * n * (n - 1) / 2
         passes = len(node.pairs) - 1 + 2 * squares  # each row ends with one more addition
     match node:
-        case Montgomery(addend=addend):
+        case ir.Montgomery(addend=addend):
             products += n * (n - modulus.zero_limbs)
             passes += 1 + 2 * bool(addend)
-        case Sum(terms=terms, offset=offset):
+        case ir.Sum(terms=terms, offset=offset):
             chains = sum(min(abs(c), 4) for c, _ in terms) + bool(offset) - 1
-            passes = chains * modulus.width(node.limit) / n
-        case Trim() | Difference() | Half():
+            passes = chains * modulus.width(node.bound) / n
+        case ir.ConditionalSub() | ir.Difference() | ir.Half():
             passes = 2.5
     return products + _ADDITION * n * passes
 
@@ -62,14 +53,14 @@ def cost(routine: Routine, modulus: Modulus) -> float:
 def _best(kernel: Signature, programs: Sequence[Program], modulus: Modulus) -> Routine:
     """Return the cheapest form, for the largest inputs that it takes at no extra cost."""
 
-    def compiled(program: Program, limit: int) -> tuple[float, Routine]:
-        limits = [limit] * (len(kernel.parameters) - 1)
-        routine = compile_kernel(kernel, program, modulus, limits, modulus.stored_limit)
+    def compiled(program: Program, bound: int) -> tuple[float, Routine]:
+        bounds = [bound] * (len(kernel.parameters) - 1)
+        routine = compile_kernel(kernel, program, modulus, bounds, modulus.stored_bound)
         return cost(routine, modulus), routine
 
-    program = min(programs, key=lambda program: compiled(program, modulus.stored_limit)[0])
-    least, routine = compiled(program, modulus.stored_limit)
-    if any(isinstance(node, Montgomery) for node in routine.nodes):
+    program = min(programs, key=lambda program: compiled(program, modulus.stored_bound)[0])
+    least, routine = compiled(program, modulus.stored_bound)
+    if any(isinstance(node, ir.Montgomery) for node in routine.nodes):
         for multiple in _HEADROOM:
             if 8 * multiple * modulus.p <= modulus.radix:
                 price, roomy = compiled(program, multiple * modulus.p)
@@ -115,6 +106,6 @@ def field_kernels(modulus: Modulus, extension: Extension) -> dict[str, Routine]:
 
     kernel = signature("iso_fp_canonical", "r = a, as the integer below p", 1, 1)
     identity = record(kernel, lambda a: a)
-    limits = [modulus.stored_limit]
-    kernels["fp_canonical"] = compile_kernel(kernel, identity, modulus, limits, modulus.p - 1)
+    bounds = [modulus.stored_bound]
+    kernels["fp_canonical"] = compile_kernel(kernel, identity, modulus, bounds, modulus.p - 1)
     return kernels

@@ -79,7 +79,7 @@ def _computed_forms(results: Iterable[_Form]) -> list[_Form]:
 class _Compiler:
     def __init__(self, builder: Builder, results: Sequence[_Form]) -> None:
         self.builder = builder
-        self.factor_limit = builder.modulus.radix - 1
+        self.factor_bound = builder.modulus.radix - 1
         self.values: dict[tuple[_Form, int], Node] = {}
         self.halves: dict[_Halved, Node] = {}
         self.wides: dict[_Product, Node] = {}
@@ -96,8 +96,8 @@ class _Compiler:
             if len(use) > 1 or (product.left == product.right and use[0][1] != 1)
         }
 
-    def value(self, form: _Form, limit: int) -> Node:
-        if (form, limit) not in self.values:
+    def value(self, form: _Form, bound: int) -> Node:
+        if (form, bound) not in self.values:
             terms: dict[Node, int] = {}
             for atom, coefficient in form:
                 if isinstance(atom, _Halved):
@@ -106,18 +106,18 @@ class _Compiler:
                     terms[atom] = coefficient
             if products := [(atom, c) for atom, c in form if isinstance(atom, _Product)]:
                 terms[self.reduced(products)] = 1
-            self.values[form, limit] = self.builder.combine(terms, limit)
-        return self.values[form, limit]
+            self.values[form, bound] = self.builder.combine(terms, bound)
+        return self.values[form, bound]
 
     def half(self, atom: _Halved) -> Node:
         if atom not in self.halves:
-            self.halves[atom] = self.builder.half(self.value(atom.value, self.factor_limit))
+            self.halves[atom] = self.builder.half(self.value(atom.value, self.factor_bound))
         return self.halves[atom]
 
     def pairs(self, products: Iterable[tuple[_Product, int]]) -> Pairs:
         forms = [(product.left, _linear([(c, product.right)])) for product, c in products]
-        limit = self.factor_limit
-        return [(self.value(left, limit), self.value(right, limit)) for left, right in forms]
+        bound = self.factor_bound
+        return [(self.value(left, bound), self.value(right, bound)) for left, right in forms]
 
     def reduced(self, products: Sequence[tuple[_Product, int]]) -> Node:
         shared: dict[Node, int] = {}
@@ -155,18 +155,18 @@ def record(kernel: Signature, function: Callable[..., Any]) -> Program:
 
 
 def compile_kernel(
-    kernel: Signature, program: Program, modulus: Modulus, limits: Sequence[int], result_limit: int
+    kernel: Signature, program: Program, modulus: Modulus, bounds: Sequence[int], result_bound: int
 ) -> Routine:
-    """Return a routine for inputs within `limits`. The program's inputs are their coordinates."""
+    """Return a routine for inputs within `bounds`. The program's inputs are their coordinates."""
     builder = Builder(modulus)
     forms: list[_Form] = [
-        ((builder.load(parameter, coordinate, limit), 1),)
-        for parameter, limit in zip(kernel.parameters[1:], limits, strict=True)
+        ((builder.load(parameter, coordinate, bound), 1),)
+        for parameter, bound in zip(kernel.parameters[1:], bounds, strict=True)
         for coordinate in range(parameter.degree)
     ]
     for step in program.steps:
         forms.append(_expand(step, [forms[arg] for arg in step.args]))
     results = [forms[node] for _, node in program.outputs]
     compiler = _Compiler(builder, results)
-    nodes = tuple(compiler.value(form, result_limit) for form in results)
-    return Routine(*kernel, tuple(builder.nodes), nodes)
+    nodes = tuple(compiler.value(form, result_bound) for form in results)
+    return Routine(*kernel, nodes=tuple(builder.nodes), results=nodes, program=program)

@@ -1,12 +1,13 @@
 """Lower a routine to the instructions of a machine, fully unrolled.
 
 A sum of products is swept row by row through a window of limbs, with a row of the Montgomery
-reduction after each. The window is as wide as the limit of its value needs, and no wider.
+reduction after each. The window is as wide as the bound of its value needs, and no wider.
 """
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from isoproof.gen.c.kernels import routine as ir
 from isoproof.gen.c.kernels.describe import describe, node_names
 from isoproof.gen.c.kernels.machine import (
     ALL_ONES,
@@ -17,30 +18,18 @@ from isoproof.gen.c.kernels.machine import (
     Limb,
     Machine,
 )
-from isoproof.gen.c.kernels.routine import (
-    Difference,
-    Half,
-    Load,
-    Modulus,
-    Montgomery,
-    Node,
-    Parameter,
-    Routine,
-    Sum,
-    Trim,
-    Wide,
-)
+from isoproof.gen.c.kernels.routine import Modulus, Node, Parameter, Routine
 
 ROW_LIMBS = 8  # of the one kernel that long primes have in assembly
 _BY_DOUBLING = (3, 4, 6, 8)  # at most three passes of additions, against a row of products
 
 
 class _Row(NamedTuple):
-    """factor·limbs, which is at most `limit`."""
+    """factor·limbs, which is at most `bound`."""
 
     factor: Limb
     limbs: Sequence[Limb]
-    limit: int
+    bound: int
 
 
 def _addresses(pointer: Limb, count: int, coordinate: int | None = None) -> list[Address]:
@@ -50,14 +39,14 @@ def _addresses(pointer: Limb, count: int, coordinate: int | None = None) -> list
 
 def _store(machine: Machine, results: Sequence[tuple[Limb, Address]]) -> None:
     """Store each limb as soon as it exists, and no input that it may overwrite is needed."""
-    results = [(machine.copy(limb) if limb.home else limb, address) for limb, address in results]
+    results = [(machine.copy(limb) if limb.address else limb, address) for limb, address in results]
     defined, last_read = {}, {}
     for time, instruction in enumerate(machine.code):
         defined.update(dict.fromkeys(instruction.outputs, time))
-        last_read.update({limb.home: time for limb in instruction.inputs if limb.home})
+        last_read.update({limb.address: time for limb in instruction.inputs if limb.address})
     stores: dict[int, list[Instruction]] = {}
     for limb, address in results:
-        reads = [time for home, time in last_read.items() if home.may_overlap(address)]
+        reads = [time for source, time in last_read.items() if source.may_overlap(address)]
         time = max([defined.get(limb, 0), *reads])
         stores.setdefault(time, []).append(machine.write(limb, address))
     machine.code = [
@@ -83,39 +72,38 @@ class _Lowering:
         known = {0: ZERO, ALL_ONES: mask}
         for limb in limbs:
             if limb not in known:
-                known[limb] = self.machine.both(mask, self.machine.constant(limb))
+                known[limb] = self.machine.bitwise_and(mask, self.machine.constant(limb))
         return [known[limb] for limb in limbs]
 
     def lower(self, node: Node) -> list[Limb]:
-        machine, values, width = self.machine, self.values, self.modulus.width(node.limit)
+        machine, values, width = self.machine, self.values, self.modulus.width(node.bound)
         match node:
-            case Load(parameter=parameter, coordinate=coordinate):
-                return [Limb(home=address) for address in self.addresses(parameter, coordinate)]
-            case Sum():
+            case ir.Load(parameter=parameter, coordinate=coordinate):
+                return [Limb(address=address) for address in self.addresses(parameter, coordinate)]
+            case ir.Sum():
                 return self.sum(node, width)
-            case Difference(left=left, right=right, wrap=wrap):
+            case ir.Difference(left=left, right=right, wrap=wrap):
                 limbs = machine.subtract(values[left] if left else [], values[right], width)
                 return machine.add(limbs, self.masked(wrap, machine.borrow_mask()), width)
-            case Trim(value=value, step=step):
+            case ir.ConditionalSub(value=value, step=step):
                 old = values[value]
                 less = machine.subtract(old, self.constant(step), len(old))
                 return list(map(machine.if_borrow, old[:width], less))
-            case Half(value=value):
+            case ir.Half(value=value):
                 odd = self.masked(self.modulus.p, machine.odd_mask(values[value][0]))
-                even = machine.add(values[value], odd, self.modulus.width(2 * node.limit + 1))
+                even = machine.add(values[value], odd, self.modulus.width(2 * node.bound + 1))
                 return list(map(machine.halve, even[:width], [*even[1:], ZERO]))
-            case Wide() | Montgomery():
+            case ir.Wide() | ir.Montgomery():
                 return self.sweep(node)
         raise TypeError(node)
 
-    def sum(self, node: Sum, width: int) -> list[Limb]:
+    def sum(self, node: ir.Sum, width: int) -> list[Limb]:
         """Terms with the same large coefficient are added first, and then multiplied once."""
         machine, total = self.machine, self.constant(node.offset)
         groups: dict[tuple[int, Node | None], list[Node]] = {}
         for coefficient, term in node.terms:
-            groups.setdefault((coefficient, None if abs(coefficient) > 2 else term), []).append(
-                term
-            )
+            key = coefficient, None if abs(coefficient) > 2 else term
+            groups.setdefault(key, []).append(term)
         for (coefficient, _), terms in groups.items():
             size, limbs = abs(coefficient), self.values[terms[0]]
             for term in terms[1:]:
@@ -145,53 +133,53 @@ class _Lowering:
         factors, limbs = self.values[left], self.values[right]
         factors = [*factors, *[ZERO] * (self.modulus.limbs - len(factors))]
         if left is not right:
-            yield from (_Row(factor, limbs, ALL_ONES * right.limit) for factor in factors)
+            yield from (_Row(factor, limbs, ALL_ONES * right.bound) for factor in factors)
             return
         # A square takes each cross product once, from the limbs of 2a above the diagonal.
         upper = limbs[1:]
-        doubled = self.machine.add(upper, upper, self.modulus.width(2 * right.limit) - 1)
+        doubled = self.machine.add(upper, upper, self.modulus.width(2 * right.bound) - 1)
         for i, factor in enumerate(factors):
             first = map(self.machine.twice, factors[i + 1 : i + 2]) if i else doubled[:1]
             above = [*first, *doubled[i + 1 :]]
-            yield _Row(factor, [*[ZERO] * i, factor, *above], ALL_ONES * 2 * right.limit)
+            yield _Row(factor, [*[ZERO] * i, factor, *above], ALL_ONES * 2 * right.bound)
 
-    def sweep(self, node: Wide | Montgomery) -> list[Limb]:
+    def sweep(self, node: ir.Wide | ir.Montgomery) -> list[Limb]:
         machine, modulus, n = self.machine, self.modulus, self.modulus.limbs
         window: list[Limb] = []
         finished: list[Limb] = []
         addend: list[Limb] = []
-        limit, most = 0, node.limit  # of the window now, and of all that it will ever hold
-        if isinstance(node, Montgomery):
-            most = (node.limit + 1) * modulus.radix - 1
+        bound, most = 0, node.bound  # of the window now, and of all that it will ever hold
+        if isinstance(node, ir.Montgomery):
+            most = (node.bound + 1) * modulus.radix - 1
             if node.addend:
-                addend, limit = self.values[node.addend], modulus.radix - 1
+                addend, bound = self.values[node.addend], modulus.radix - 1
                 window = addend[:n]
             if modulus.sign == 1:
                 # Take each quotient limb as the complement of the lowest limb: that leaves all
                 # ones and no carry. Adding (p - 1) + R makes up for the missing 1 in q.
-                limit += modulus.sparse + modulus.radix
+                bound += modulus.sparse + modulus.radix
                 window = machine.add(window, self.constant(modulus.sparse + modulus.radix), n + 1)
 
         products = [self.rows(left, right) for left, right in node.pairs]
         sparse = self.constant(modulus.sparse)
         for _ in range(n):
             for row in map(next, products):
-                limit = min(limit + row.limit, most)
-                window = machine.row(window, row.factor, row.limbs, modulus.width(limit))
+                bound = min(bound + row.bound, most)
+                window = machine.row(window, row.factor, row.limbs, modulus.width(bound))
             low = window[0] if window else ZERO
-            if isinstance(node, Wide):
+            if isinstance(node, ir.Wide):
                 finished.append(low)
                 window = window[1:]
             else:
-                limit = min(limit + ALL_ONES * modulus.sparse, most)
+                bound = min(bound + ALL_ONES * modulus.sparse, most)
                 if modulus.sign:
                     q = low if modulus.sign == -1 else machine.complement(low)
-                    window = machine.row(window[1:], q, sparse[1:], modulus.width(limit) - 1)
+                    window = machine.row(window[1:], q, sparse[1:], modulus.width(bound) - 1)
                 else:
                     q = machine.low_product(low, machine.constant(modulus.factor))
-                    window = machine.row(window, q, sparse, modulus.width(limit))[1:]
-            limit, most = limit >> LIMB_BITS, most >> LIMB_BITS
-        return machine.add(finished + window, addend[n:], modulus.width(node.limit))
+                    window = machine.row(window, q, sparse, modulus.width(bound))[1:]
+            bound, most = bound >> LIMB_BITS, most >> LIMB_BITS
+        return machine.add(finished + window, addend[n:], modulus.width(node.bound))
 
 
 def lower_routine(routine: Routine, modulus: Modulus, machine: Machine) -> list[Limb]:
@@ -199,18 +187,13 @@ def lower_routine(routine: Routine, modulus: Modulus, machine: Machine) -> list[
     lowering = _Lowering(machine, modulus, routine)
     names = node_names(routine)
     for node in routine.nodes:
-        if not isinstance(node, Load):
+        if not isinstance(node, ir.Load):
             machine.comment(describe(node, names, modulus.p))
         lowering.values[node] = lowering.lower(node)
-    results = [
-        pair
-        for coordinate, node in enumerate(routine.results)
-        for pair in zip(
-            [*lowering.values[node], *[ZERO] * modulus.limbs],
-            lowering.addresses(routine.parameters[0], coordinate),
-            strict=False,
-        )
-    ]
+    results: list[tuple[Limb, Address]] = []
+    for coordinate, node in enumerate(routine.results):
+        padded = lowering.values[node] + [ZERO] * modulus.limbs
+        results += zip(padded, lowering.addresses(routine.parameters[0], coordinate), strict=False)
     _store(machine, results)
     return list(lowering.pointers.values())
 
@@ -218,8 +201,8 @@ def lower_routine(routine: Routine, modulus: Modulus, machine: Machine) -> list[
 def lower_row(machine: Machine) -> list[Limb]:
     """Collect `carry = row(t, a, k, carry)`, which adds k·a + carry to ROW_LIMBS limbs of t."""
     arguments = t, a, k, carry = [Limb() for _ in range(4)]
-    total, limbs = ([Limb(home=x) for x in _addresses(pointer, ROW_LIMBS)] for pointer in (t, a))
+    total, limbs = ([Limb(address=x) for x in _addresses(pointer, ROW_LIMBS)] for pointer in (t, a))
     *low, high = machine.row(total, k, limbs, ROW_LIMBS + 1, carry)
     _store(machine, list(zip(low, _addresses(t, ROW_LIMBS), strict=True)))
-    machine.give(high)
+    machine.set_return_value(high)
     return arguments

@@ -31,10 +31,10 @@ class Address(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Limb:
-    """A 64-bit value. A constant, or a limb with a home in memory, can be fetched at any time."""
+    """A 64-bit value. A constant, or a limb of an input in memory, can be fetched at any time."""
 
     constant: int | None = None
-    home: Address | None = None
+    address: Address | None = None
 
 
 ZERO = Limb(0)
@@ -55,7 +55,6 @@ class Instruction(NamedTuple):
 class Machine(ABC):
     """The instructions of one function, as they are collected."""
 
-    architecture: ClassVar[str]  # the macro that a compiler for it predefines
     registers: ClassVar[tuple[str, ...]]  # in the order of preference
     preserved: ClassVar[frozenset[str]]  # those that a function must restore
     arguments: ClassVar[tuple[str, ...]]
@@ -129,7 +128,7 @@ class Machine(ABC):
         """Return all ones if x is odd, and otherwise zero."""
 
     @abstractmethod
-    def both(self, x: Limb, y: Limb) -> Limb:
+    def bitwise_and(self, x: Limb, y: Limb) -> Limb:
         """Return x AND y."""
 
     @abstractmethod
@@ -150,24 +149,24 @@ class Machine(ABC):
 
     @abstractmethod
     def copy(self, x: Limb) -> Limb:
-        """Return x as a new limb, which no longer depends on x's home."""
+        """Return x as a new limb, which no longer depends on the memory that x came from."""
 
     @abstractmethod
-    def give(self, x: Limb) -> None:
+    def set_return_value(self, x: Limb) -> None:
         """Make x the function's return value. No instruction may follow."""
 
     def write(self, x: Limb, address: Address) -> Instruction:
         """Return the instruction that stores a limb."""
-        text = self.store("{i[0]}", self.behind("{i[1]}", address.offset))
+        text = self.store("{i[0]}", self.memory_operand("{i[1]}", address.offset))
         return Instruction(text, (), (x, address.pointer))
 
     @abstractmethod
-    def behind(self, register: str, offset: int) -> str:
+    def memory_operand(self, register: str, offset: int) -> str:
         """Spell the memory at an offset from a register."""
 
     @abstractmethod
-    def slot(self, number: int) -> str:
-        """Spell a limb of the stack frame."""
+    def stack_slot(self, number: int) -> str:
+        """Spell a stack slot."""
 
     @abstractmethod
     def stored_constant(self, value: int) -> str:
@@ -190,7 +189,7 @@ class Machine(ABC):
         """Spell a store."""
 
     @abstractmethod
-    def framed(self, body: list[str], saved: Sequence[str], slots: int) -> list[str]:
+    def with_prologue(self, body: list[str], saved: Sequence[str], slots: int) -> list[str]:
         """Return the lines of the whole function, which saves these registers."""
 
 

@@ -1,31 +1,19 @@
-"""The portable back end: print a routine as C, in calls to the loops of src/limbs.h."""
+"""The portable back end: print a routine as C, in calls to the loops of src/field/limbs.h."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
-from textwrap import wrap
 from typing import NamedTuple
 
+from isoproof.gen.c.kernels import routine as ir
 from isoproof.gen.c.kernels.describe import describe, node_names
-from isoproof.gen.c.kernels.routine import (
-    Difference,
-    Half,
-    Load,
-    Modulus,
-    Montgomery,
-    Node,
-    Pairs,
-    Parameter,
-    Routine,
-    Sum,
-    Trim,
-    Wide,
-)
+from isoproof.gen.c.kernels.routine import Modulus, Node, Pairs, Parameter, Routine
+from isoproof.gen.c.text import braces, static_array
 
 
 def limb_list(limbs: Iterable[int]) -> str:
     """Return the C initialiser of an array of limbs."""
-    return "{" + ", ".join(f"{limb:#x}" for limb in limbs) + "}"
+    return braces(f"{limb:#x}" for limb in limbs)
 
 
 def _coordinate(parameter: Parameter, index: int) -> str:
@@ -58,29 +46,29 @@ class _Printer:
         self.lines.append(f"{function}({', '.join(map(str, arguments))});")
 
     def node(self, node: Node) -> None:
-        if isinstance(node, Load):
+        if isinstance(node, ir.Load):
             name = _coordinate(node.parameter, node.coordinate)
             self.arrays[node] = _Array(name, self.modulus.limbs)
             return
         arrays, limbs = self.arrays, self.modulus.limbs
-        result = _Array(self.names[node], max(limbs, self.modulus.width(node.limit)))
+        result = _Array(self.names[node], max(limbs, self.modulus.width(node.bound)))
         # A product is worked out in place, in the double length that it needs at first.
-        room = 2 * limbs + 1 if isinstance(node, Wide | Montgomery) else result.length
+        room = 2 * limbs + 1 if isinstance(node, ir.Wide | ir.Montgomery) else result.length
         remark = describe(node, self.names, self.modulus.p)
         self.lines += ["", f"/* {remark} */", f"iso_limb {result.name}[{room}];"]
         match node:
-            case Sum(terms=terms, offset=offset):
+            case ir.Sum(terms=terms, offset=offset):
                 self.sum(result, terms, offset)
-            case Difference(left=left, right=right, wrap=step):
+            case ir.Difference(left=left, right=right, wrap=step):
                 start = arrays[left] if left else _ZERO
                 self.call("limbs_difference", result, start, arrays[right], self.constant(step))
-            case Trim(value=value, step=step):
-                self.call("limbs_trim", result, arrays[value], self.constant(step))
-            case Half(value=value):
+            case ir.ConditionalSub(value=value, step=step):
+                self.call("limbs_conditional_sub", result, arrays[value], self.constant(step))
+            case ir.Half(value=value):
                 self.call("limbs_half", result, arrays[value], self.constant(self.modulus.p))
-            case Wide(pairs=pairs):
+            case ir.Wide(pairs=pairs):
                 self.products(result.name, pairs, None)
-            case Montgomery(pairs=pairs, addend=addend):
+            case ir.Montgomery(pairs=pairs, addend=addend):
                 self.products(result.name, pairs, addend)
                 self.call("wide_reduce", result.name)
                 result = _Array(f"{result.name} + {limbs}", result.length)
@@ -116,7 +104,7 @@ def print_routine(routine: Routine, modulus: Modulus) -> str:
     printer.lines.append("")
     results = [printer.arrays[node] for node in routine.results]
     for index, node in enumerate(routine.results):
-        if isinstance(node, Load):  # the output may be that very input
+        if isinstance(node, ir.Load):  # the output may be that very input
             copy = _Array(f"c{index}", modulus.limbs)
             printer.lines.append(f"iso_limb {copy.name}[{copy.length}];")
             printer.call("limbs_copy", copy, results[index])
@@ -124,14 +112,9 @@ def print_routine(routine: Routine, modulus: Modulus) -> str:
     for index, result in enumerate(results):
         printer.call("limbs_copy", _coordinate(routine.parameters[0], index), modulus.limbs, result)
 
-    constants = [
-        line
-        for value, (name, length) in printer.constants.items()
-        for line in wrap(
-            f"static const iso_limb {name}[{length}] = {limb_list(modulus.split(value))};",
-            width=96,
-            subsequent_indent="    ",
-        )
-    ]
+    constants: list[str] = []
+    for value, array in printer.constants.items():
+        limbs = map(hex, modulus.split(value))
+        constants += static_array("iso_limb", array.name, limbs).splitlines()
     body = "\n".join(f"    {line}".rstrip() for line in constants + printer.lines).lstrip("\n")
     return f"/* {routine.summary} */\n{routine.prototype}\n{{\n{body}\n}}\n"

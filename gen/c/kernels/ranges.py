@@ -1,4 +1,4 @@
-"""Bounds on quadratic polynomials in unknowns that each lie in an interval [0, limit].
+"""Bounds on quadratic polynomials in unknowns that each lie in an interval [0, bound].
 
 A kernel's values are known exactly as polynomials in its inputs. Bounding the polynomial, and not
 each operation in turn, sees that (a + b)(a - b + p) is at most 2.25 p² and not 4 p².
@@ -15,10 +15,10 @@ from typing import NamedTuple
 
 
 class Unknown(NamedTuple):
-    """An integer in [0, limit]."""
+    """An integer in [0, bound]."""
 
     number: int
-    limit: int
+    bound: int
 
 
 Monomial = tuple[Unknown, ...]
@@ -53,13 +53,13 @@ class Polynomial:
                 raise ValueError("the degree is above 2")
             if c < 0 and len(monomial) == 2 and monomial[0] == monomial[1]:
                 # A concave square lies below its tangent at the middle of the interval.
-                middle = monomial[0].limit // 2
+                middle = monomial[0].bound // 2
                 terms[monomial[:1]] += 2 * c * middle
                 terms[()] -= c * middle**2
             else:
                 terms[monomial] += c
         # What is left is convex in each unknown, so it is largest at a corner of the box.
-        peaks = {monomial: c * prod(u.limit for u in monomial) for monomial, c in terms.items()}
+        peaks = {monomial: c * prod(u.bound for u in monomial) for monomial, c in terms.items()}
         unknowns = {u for monomial in terms for u in monomial}
         corners = (
             {u for u, high in zip(unknowns, choice, strict=True) if high}

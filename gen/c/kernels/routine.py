@@ -1,8 +1,8 @@
-"""Routines: straight-line programs on unsigned integers, each with a proved upper limit.
+"""Routines: straight-line programs on unsigned integers, each with a proved upper bound.
 
 `Builder` is the only maker of nodes. It adds the multiple of p that keeps a difference positive,
-and a conditional subtraction only where a limit demands one. A back end gives each node as many
-limbs as its limit needs, so nothing can overflow.
+and a conditional subtraction only where a bound demands one. A back end gives each node as many
+limbs as its bound needs, so nothing can overflow.
 """
 
 from __future__ import annotations
@@ -11,6 +11,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from isoproof.algebra.program import Program
 from isoproof.gen.c.kernels.ranges import Polynomial, Unknown
 
 
@@ -21,9 +22,9 @@ class Modulus:
     p: int
     limb_bits: int
 
-    def width(self, limit: int) -> int:
-        """Return the number of limbs that hold every integer up to the limit."""
-        return -(-limit.bit_length() // self.limb_bits)
+    def width(self, bound: int) -> int:
+        """Return the number of limbs that hold every integer up to the bound."""
+        return -(-bound.bit_length() // self.limb_bits)
 
     def split(self, value: int, count: int | None = None) -> list[int]:
         """Return the limbs of the value, lowest first."""
@@ -61,12 +62,14 @@ class Modulus:
         return ((self.sparse & -self.sparse).bit_length() - 1) // self.limb_bits
 
     @property
-    def stored_limit(self) -> int:
+    def stored_bound(self) -> int:
         """The largest integer that stands for an element outside a formula.
 
         With four spare bits a product of values below 2p is below 2p, with no subtraction.
         """
         return (2 if self.radix >= 16 * self.p else 1) * self.p - 1
+
+    stored_limit = stored_bound
 
 
 class Parameter(NamedTuple):
@@ -78,9 +81,13 @@ class Parameter(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Node:
-    """An integer in [0, limit]."""
+    """An integer in [0, bound]."""
 
-    limit: int
+    bound: int
+
+    @property
+    def limit(self) -> int:
+        return self.bound
 
 
 Pairs = Sequence[tuple[Node, Node]]
@@ -112,11 +119,14 @@ class Difference(Node):
 
 
 @dataclass(frozen=True, eq=False)
-class Trim(Node):
+class ConditionalSub(Node):
     """value - step, unless that is negative; then the value."""
 
     value: Node
     step: int
+
+
+Trim = ConditionalSub
 
 
 @dataclass(frozen=True, eq=False)
@@ -150,14 +160,15 @@ class Routine:
     parameters: tuple[Parameter, ...]
     nodes: tuple[Node, ...]
     results: tuple[Node, ...]
+    program: Program  # what it computes, on the coordinates that its inputs stand for
 
     @property
-    def input_limit(self) -> int:
-        return max(node.limit for node in self.nodes if isinstance(node, Load))
+    def input_bound(self) -> int:
+        return max(node.bound for node in self.nodes if isinstance(node, Load))
 
     @property
-    def output_limit(self) -> int:
-        return max(node.limit for node in self.results)
+    def output_bound(self) -> int:
+        return max(node.bound for node in self.results)
 
     @property
     def prototype(self) -> str:
@@ -179,29 +190,29 @@ class Builder:
         self._exact: dict[Node, Polynomial] = {}
 
     def _append(self, node: Node, exact: Polynomial | None = None) -> Node:
-        self._exact[node] = exact or Polynomial({(Unknown(len(self.nodes), node.limit),): 1})
+        self._exact[node] = exact or Polynomial({(Unknown(len(self.nodes), node.bound),): 1})
         self.nodes.append(node)
         return node
 
-    def load(self, parameter: Parameter, coordinate: int, limit: int) -> Node:
-        if limit >= self.modulus.radix:
+    def load(self, parameter: Parameter, coordinate: int, bound: int) -> Node:
+        if bound >= self.modulus.radix:
             raise ValueError(f"{parameter.name} does not fit its limbs")
-        return self._append(Load(limit, parameter, coordinate))
+        return self._append(Load(bound, parameter, coordinate))
 
-    def trim(self, value: Node, limit: int) -> Node:
-        """Return a congruent node within the limit, which must be at least p - 1."""
+    def reduce_to(self, value: Node, bound: int) -> Node:
+        """Return a congruent node within the bound, which must be at least p - 1."""
         p = self.modulus.p
-        while value.limit > limit:
-            step = max(_round_up(value.limit + 1, 2 * p) // 2, (limit + 1) // p * p)
-            value = self._append(Trim(max(step - 1, value.limit - step), value, step))
+        while value.bound > bound:
+            step = max(_round_up(value.bound + 1, 2 * p) // 2, (bound + 1) // p * p)
+            value = self._append(ConditionalSub(max(step - 1, value.bound - step), value, step))
         return value
 
-    def combine(self, terms: Mapping[Node, int], limit: int | None = None) -> Node:
-        """Return a node congruent to Σ coefficient·node, within the limit if there is one."""
+    def combine(self, terms: Mapping[Node, int], bound: int | None = None) -> Node:
+        """Return a node congruent to Σ coefficient·node, within the bound if there is one."""
         ordered = sorted(((c, node) for node, c in terms.items() if c), key=lambda t: t[0] < 0)
         coefficients = [c for c, _ in ordered]
         if coefficients == [1]:
-            return ordered[0][1] if limit is None else self.trim(ordered[0][1], limit)
+            return ordered[0][1] if bound is None else self.reduce_to(ordered[0][1], bound)
 
         parts = [(c, self._exact[node]) for c, node in ordered]
         deficit = max(0, -Polynomial.combination(parts).lower_bound())
@@ -212,17 +223,17 @@ class Builder:
         offset = _round_up(deficit, unit)
         exact = Polynomial.combination(parts, offset)
         total = Sum(exact.upper_bound(), tuple(ordered), offset)
-        if limit is None or total.limit <= limit:
+        if bound is None or total.bound <= bound:
             return self._append(total, exact)
 
         left = ordered[0][1] if coefficients == [1, -1] else None
-        wrapped = max(offset - 1, left.limit if left else 0)
-        if coefficients in ([-1], [1, -1]) and wrapped <= limit:
+        wrapped = max(offset - 1, left.bound if left else 0)
+        if coefficients in ([-1], [1, -1]) and wrapped <= bound:
             return self._append(Difference(wrapped, left, ordered[-1][1], offset))
-        return self.trim(self._append(total, exact), limit)
+        return self.reduce_to(self._append(total, exact), bound)
 
     def half(self, value: Node) -> Node:
-        return self._append(Half((value.limit + self.modulus.p) // 2, value))
+        return self._append(Half((value.bound + self.modulus.p) // 2, value))
 
     def wide(self, pairs: Pairs) -> Node:
         exact = self._products(pairs, None)
@@ -230,11 +241,11 @@ class Builder:
 
     def montgomery(self, pairs: Pairs, addend: Node | None) -> Node:
         """Return a node congruent to (addend + Σ left·right) / R."""
-        limit = self._products(pairs, addend).upper_bound() // self.modulus.radix + self.modulus.p
-        return self._append(Montgomery(limit, pairs, addend))
+        bound = self._products(pairs, addend).upper_bound() // self.modulus.radix + self.modulus.p
+        return self._append(Montgomery(bound, pairs, addend))
 
     def _products(self, pairs: Pairs, addend: Node | None) -> Polynomial:
-        if any(factor.limit >= self.modulus.radix for pair in pairs for factor in pair):
+        if any(factor.bound >= self.modulus.radix for pair in pairs for factor in pair):
             raise ValueError("a factor does not fit its limbs")
         parts = [self._exact[left] * self._exact[right] for left, right in pairs]
         parts += [self._exact[addend]] if addend else []

@@ -1,7 +1,7 @@
 """Turn a formula's program into calls of kernels, with lazy reduction.
 
-Each value carries an upper limit. A sum or difference is left unreduced whenever every kernel
-that reads it accepts its limit, a chain of them becomes one kernel made for the purpose, and two
+Each value carries an upper bound. A sum or difference is left unreduced whenever every kernel
+that reads it accepts its bound, a chain of them becomes one kernel made for the purpose, and two
 products that are only added share their reduction.
 """
 
@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from isoproof.algebra.program import Program, Step
@@ -17,7 +17,7 @@ from isoproof.algebra.ring import Kind, Op
 from isoproof.gen.c.kernels.catalogue import TYPES, coordinatewise
 from isoproof.gen.c.kernels.compile import compile_kernel, linear_coefficients, record, signature
 from isoproof.gen.c.kernels.describe import linear_combination
-from isoproof.gen.c.kernels.routine import Difference, Modulus, Routine, Sum, Trim
+from isoproof.gen.c.kernels.routine import ConditionalSub, Difference, Modulus, Routine, Sum
 
 _MOST_TERMS = 4  # of a linear kernel: each is a pointer in a register
 _LARGEST_COEFFICIENT = 1 << 16  # beyond this, a multiple is a product by a constant
@@ -25,10 +25,10 @@ _LARGEST_COEFFICIENT = 1 << 16  # beyond this, a multiple is a product by a cons
 
 @dataclass(frozen=True, eq=False)
 class Value:
-    """An element whose coordinates are at most `limit`: an input, a constant or a call's result."""
+    """An element whose coordinates are at most `bound`: an input, a constant or a call's result."""
 
     degree: int
-    limit: int
+    bound: int
     input: str | None = None
     constant: int | None = None
 
@@ -69,19 +69,19 @@ class LinearKernels:
         self._known = {self._key(routine): routine for routine in public}
 
     def _key(self, routine: Routine) -> tuple[Any, ...]:
-        """Return what determines a linear routine's instructions: not its exact limits."""
+        """Return what determines a linear routine's instructions: not its exact bounds."""
         parts: list[Any] = [routine.parameters]
         for node in routine.nodes:
-            parts.append((type(node), self.modulus.width(node.limit)))
+            parts.append((type(node), self.modulus.width(node.bound)))
             match node:
                 case Sum(terms=terms, offset=offset):
                     parts.append((offset, *(c for c, _ in terms)))
-                case Difference(wrap=step) | Trim(step=step):
+                case Difference(wrap=step) | ConditionalSub(step=step):
                     parts.append(step)
         return tuple(parts)
 
-    def call(self, terms: Sequence[tuple[Value, int]], limit: int) -> Call:
-        """Return a call whose result is congruent to Σ coefficient·value, within the limit."""
+    def call(self, terms: Sequence[tuple[Value, int]], bound: int) -> Call:
+        """Return a call whose result is congruent to Σ coefficient·value, within the bound."""
         values, coefficients = zip(*sorted(terms, key=lambda term: -term[1]), strict=True)
         degree = values[0].degree
         text = linear_combination(zip(coefficients, "abcd", strict=False))
@@ -93,11 +93,11 @@ class LinearKernels:
             return sum(rest, first)
 
         program = record(kernel, coordinatewise(combination, degree))
-        routine = compile_kernel(kernel, program, self.modulus, [v.limit for v in values], limit)
+        routine = compile_kernel(kernel, program, self.modulus, [v.bound for v in values], bound)
         known = self._known.setdefault(self._key(routine), routine)
         if known is routine:
             self.made.append(routine)
-        return Call(known.name, Value(degree, routine.output_limit), values)
+        return Call(known.name, Value(degree, routine.output_bound), values)
 
 
 class _Scheduler:
@@ -131,18 +131,18 @@ class _Scheduler:
         """Return the largest value of the node that the reader takes."""
         if reader and reader.op in (Op.MUL, Op.SQR, Op.SOP):
             degrees = [self.degree(arg) for arg in reader.args]
-            return self.product_kernel(degrees, reader.op is Op.SQR).input_limit
+            return self.product_kernel(degrees, reader.op is Op.SQR).input_bound
         if reader and linear_coefficients(reader) and reader.kind is self.program.kind(node):
             return self.modulus.radix - 1
-        return self.modulus.stored_limit
+        return self.modulus.stored_bound
 
     def append(self, call: Call) -> Value:
         self.calls.append(call)
         return call.result
 
     def call(self, routine: Routine, *arguments: Value) -> Value:
-        fitted = tuple(self.compute({a: 1}, a.degree, routine.input_limit) for a in arguments)
-        result = Value(routine.parameters[0].degree, routine.output_limit)
+        fitted = tuple(self.compute({a: 1}, a.degree, routine.input_bound) for a in arguments)
+        result = Value(routine.parameters[0].degree, routine.output_bound)
         return self.append(Call(routine.name, result, fitted))
 
     def multiply(self, left: Value, right: Value) -> Value:
@@ -160,7 +160,7 @@ class _Scheduler:
         atoms = (atom.left if isinstance(atom, _Product) else atom for atom in form)
         if all(atom.degree == degree for atom in atoms):
             return form
-        value = self.compute(form, 1, self.modulus.stored_limit)
+        value = self.compute(form, 1, self.modulus.stored_bound)
         if value.constant is not None:
             return {self.constant(value.constant, degree): 1}
         return {self.call(self.field["fp2_from_fp"], value): 1}
@@ -176,24 +176,24 @@ class _Scheduler:
             if waiting and abs(waiting[0][1]) == abs(c):
                 second, d = waiting[0]
                 factors = [first.left, first.right, second.left, second.right]
-                if all(factor.limit <= fused.input_limit for factor in factors):
-                    factors[3] = self.compute({factors[3]: d // c}, degree, fused.input_limit)
+                if all(factor.bound <= fused.input_bound for factor in factors):
+                    factors[3] = self.compute({factors[3]: d // c}, degree, fused.input_bound)
                     terms.append((self.call(fused, *factors), c))
                     waiting.pop(0)
                     continue
             terms.append((self.multiply(first.left, first.right), c))
         return terms
 
-    def compute(self, form: _Form, degree: int, limit: int) -> Value:
+    def compute(self, form: _Form, degree: int, bound: int) -> Value:
         terms = self.products(form, degree)
         if not terms:
             return self.constant(0, degree)
         while len(terms) > _MOST_TERMS:
             part = self.append(self.linear.call(terms[:_MOST_TERMS], self.modulus.radix - 1))
             terms = [(part, 1), *terms[_MOST_TERMS:]]
-        if len(terms) == 1 and terms[0][1] == 1 and terms[0][0].limit <= limit:
+        if len(terms) == 1 and terms[0][1] == 1 and terms[0][0].bound <= bound:
             return terms[0][0]
-        return self.append(self.linear.call(terms, limit))
+        return self.append(self.linear.call(terms, bound))
 
     def combination(self, parts: Sequence[tuple[int, _Form]], degree: int) -> _Form:
         total: Counter[Value | _Product] = Counter()
@@ -223,15 +223,15 @@ class _Scheduler:
                 parts = [(sign, self.product_form(a, b, degree)) for sign, a, b in terms]
                 return self.combination(parts, degree)
             case Op.INV:
-                result = Value(degree, self.modulus.stored_limit)
-                value = self.compute(args[0], degree, result.limit)
+                result = Value(degree, self.modulus.stored_bound)
+                value = self.compute(args[0], degree, result.bound)
                 return {self.append(Call(f"iso_{TYPES[degree]}_inv", result, (value,))): 1}
             case Op.CONJ if degree == 1:
                 return args[0]
         return {self.call(self.field[f"{TYPES[degree]}_{step.op.value}"], values[0]): 1}
 
     def run(self) -> Schedule:
-        stored = self.modulus.stored_limit
+        stored = self.modulus.stored_bound
         forms: list[_Form] = [
             {Value(self.degree(node), stored, input=name): 1}
             for node, (name, _) in enumerate(self.program.inputs)
@@ -240,8 +240,8 @@ class _Scheduler:
             degree, readers = self.degree(node), self.readers[node]
             form = self.step(step, [forms[arg] for arg in step.args], degree)
             if len(readers) > 1 or not (readers[0] and linear_coefficients(readers[0])):
-                limit = min(self.accepted(node, reader) for reader in readers)
-                form = {self.compute(form, degree, limit): 1}
+                bound = min(self.accepted(node, reader) for reader in readers)
+                form = {self.compute(form, degree, bound): 1}
             forms.append(form)
         outputs = {
             name: self.compute(forms[node], self.degree(node), stored)
@@ -250,15 +250,6 @@ class _Scheduler:
         return Schedule(self.calls, outputs)
 
 
-def over_prime_field(program: Program) -> Program:
-    """Return the program with every value in F_p."""
-    return replace(
-        program,
-        inputs=tuple(node._replace(kind=Kind.FP) for node in program.inputs),
-        steps=tuple(node._replace(kind=Kind.FP) for node in program.steps),
-    )
-
-
 def schedule(program: Program, field: Mapping[str, Routine], linear: LinearKernels) -> Schedule:
-    """Return the calls that compute a program, on inputs and outputs within the stored limit."""
+    """Return the calls that compute a program, on inputs and outputs within the stored bound."""
     return _Scheduler(program.pruned(), field, linear).run()

@@ -15,7 +15,7 @@ class _Chain:
         self.text = f"{mnemonic} {{i[1]}}, {{o[0]}}"
         self.pending = False
 
-    def absorb(self, position: int, x: Limb, is_high: bool = False) -> None:
+    def add(self, position: int, x: Limb, is_high: bool = False) -> None:
         """Add x and the pending carry. The high limb of a product has room for a carry."""
         if position >= len(self.total):
             return
@@ -33,7 +33,6 @@ class _Chain:
 class X86(Machine):
     """%rdx is kept for the factor of MULX."""
 
-    architecture = "__x86_64__"
     registers = (
         *("%rax", "%r8", "%r9", "%r10", "%r11", "%rcx", "%rsi", "%rdi"),
         *("%rbx", "%rbp", "%r12", "%r13", "%r14", "%r15"),
@@ -62,15 +61,15 @@ class X86(Machine):
             Instruction("xor {o[0]}, {o[0]}", (zero,)),  # also clears both flags
         ]
         lows, highs = _Chain(self, "adox", result, zero), _Chain(self, "adcx", result, zero)
-        highs.absorb(0, carry)
+        highs.add(0, carry)
         for position in range(width):
             low = high = ZERO
             if position < len(xs) and xs[position] is not ZERO:
                 low, high = Limb(), Limb()
                 text = "mulx {i[0]}, {o[0]}, {o[1]}"
                 self.code.append(Instruction(text, (low, high), (xs[position],), memory=True))
-            lows.absorb(position, low)
-            highs.absorb(position + 1, high, is_high=True)
+            lows.add(position, low)
+            highs.add(position + 1, high, is_high=True)
         return result
 
     def if_borrow(self, x: Limb, y: Limb) -> Limb:
@@ -80,9 +79,9 @@ class X86(Machine):
         return self.emit("sbb {o[0]}, {o[0]}")
 
     def odd_mask(self, x: Limb) -> Limb:
-        return self.emit("neg {o[0]}", self.both(x, self.constant(1)), tied=True)
+        return self.emit("neg {o[0]}", self.bitwise_and(x, self.constant(1)), tied=True)
 
-    def both(self, x: Limb, y: Limb) -> Limb:
+    def bitwise_and(self, x: Limb, y: Limb) -> Limb:
         return self._binary("and", x, y)
 
     def complement(self, x: Limb) -> Limb:
@@ -102,18 +101,18 @@ class X86(Machine):
     def copy(self, x: Limb) -> Limb:
         return self.emit("mov {i[0]}, {o[0]}", x, memory=True)
 
-    def give(self, x: Limb) -> None:
+    def set_return_value(self, x: Limb) -> None:
         self.code.append(Instruction("mov {i[0]}, %rax", (), (x,), memory=True))
 
-    def behind(self, register: str, offset: int) -> str:
+    def memory_operand(self, register: str, offset: int) -> str:
         return f"{offset or ''}({register})"
 
-    def slot(self, number: int) -> str:
-        return self.behind("%rsp", 8 * (number + 1) - _RED_ZONE)
+    def stack_slot(self, number: int) -> str:
+        return self.memory_operand("%rsp", 8 * (number + 1) - _RED_ZONE)
 
     def stored_constant(self, value: int) -> str:
         # Every row ends by adding zero, and the stack has shorter addresses than the constants.
-        return f"{self.label(value)}(%rip)" if value else self.slot(-1)
+        return f"{self.label(value)}(%rip)" if value else self.stack_slot(-1)
 
     def literal(self, value: int, immediate: bool) -> str | None:
         signed = value if value <= ALL_ONES // 2 else value - ALL_ONES - 1
@@ -128,7 +127,7 @@ class X86(Machine):
     def store(self, register: str, memory: str) -> str:
         return f"mov {register}, {memory}"
 
-    def framed(self, body: list[str], saved: Sequence[str], slots: int) -> list[str]:
+    def with_prologue(self, body: list[str], saved: Sequence[str], slots: int) -> list[str]:
         enter: list[str] = []
         leave: list[str] = []
         for register in saved:
@@ -141,6 +140,6 @@ class X86(Machine):
         if (size := 8 * (slots + 1) - _RED_ZONE) > 0:
             enter += [f"sub ${size}, %rsp", f".cfi_adjust_cfa_offset {size}"]
             leave[:0] = [f"add ${size}, %rsp", f".cfi_adjust_cfa_offset -{size}"]
-        if any(self.slot(-1) in line for line in body):
-            enter.append(f"movq $0, {self.slot(-1)}")
+        if any(self.stack_slot(-1) in line for line in body):
+            enter.append(f"movq $0, {self.stack_slot(-1)}")
         return [*enter, *body, *leave, "ret"]

@@ -19,14 +19,14 @@
 /* Set r = (x : 1). */
 void iso_xz_from_x(iso_xz *r, const iso_fp2 *x);
 
-/* Set x[i] to the abscissa of points[i] for i < count, or to 0 for O, with one inversion for every
- * eight points.
+/* Set x[i] to the x-coordinate of points[i] for i < count, or to 0 for O, with one inversion for
+ * every eight points.
  *
  * Aliasing: the arrays must not overlap.
  */
 void iso_xz_to_x(iso_fp2 *x, const iso_xz *points, size_t count);
 
-/* Return whether p and q have the same abscissa. (0 : 0) equals nothing. */
+/* Return whether p and q have the same x-coordinate. (0 : 0) equals nothing. */
 iso_mask iso_xz_equal(const iso_xz *p, const iso_xz *q);
 
 /* Set r = p if choose_p, else q. */

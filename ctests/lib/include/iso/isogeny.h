@@ -47,7 +47,7 @@ typedef struct {
 
 /* Replace the `count` points by their images under the isogeny from the curve with coefficient a
  * whose kernel has the given generator, and set its codomain. Unless `observer` is NULL, show it
- * each step. Every four points beyond the first four cost one more walk.
+ * each step. Every four points beyond the first four cost one more pass along the chain.
  *
  * Return whether the generator has order prime^exponent > 1 and does not lie above (0, 0). If not,
  * the results are meaningless.

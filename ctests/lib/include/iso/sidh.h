@@ -38,7 +38,7 @@ extern const iso_fp2 iso_sidh_start;
 void iso_sidh_public_key(uint8_t public_key[ISO_SIDH_PUBLIC_KEY_BYTES], const iso_sidh_party *party,
                          const uint8_t *secret);
 
-/* Return whether the other party's public key is acceptable to `party`: its three abscissae are
+/* Return whether the other party's public key is acceptable to `party`: its three x-coordinates are
  * written canonically, and are those of a basis (P, Q) of this party's torsion on a curve that is
  * not singular, with Q above (0, 0) if that torsion is even. It may still be dishonest. */
 iso_mask iso_sidh_validate(const iso_sidh_party *party,

@@ -1,0 +1,160 @@
+/* Loops on little-endian arrays of limbs, from which the generated portable kernels are made.
+ *
+ * An array comes with its length, and counts as zero beyond it. Lengths are constants, so for a
+ * short prime each call folds to straight-line code. Results are taken modulo their length: the
+ * generator has proved that they fit. No branch or address depends on a limb.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+#ifndef ISO_LIMBS_H
+#define ISO_LIMBS_H
+
+#include "../field_kernels.h"
+
+#if ISO_LIMB_BITS == 32
+typedef uint64_t double_limb;
+typedef int32_t signed_limb;
+typedef int64_t signed_double_limb;
+#elif defined(__SIZEOF_INT128__)
+__extension__ typedef unsigned __int128 double_limb;
+typedef int64_t signed_limb;
+__extension__ typedef __int128 signed_double_limb;
+#else
+#error "64-bit limbs need a compiler with 128-bit integers: generate with --target portable32"
+#endif
+
+#if defined(__clang__)
+#define UNROLLED
+#define INLINE static inline __attribute__((always_inline))
+#elif defined(__GNUC__)
+#define UNROLLED _Pragma("GCC unroll 16")
+#define INLINE static inline __attribute__((always_inline))
+#else
+#define UNROLLED
+#define INLINE static inline
+#endif
+
+/* For a long prime a pass over the limbs is little beside a product, and stays a shared loop. */
+#if ISO_FP_LIMBS <= 16
+#define PASS INLINE
+#define PASS_UNROLLED UNROLLED
+#else
+#define PASS static inline
+#define PASS_UNROLLED
+#endif
+
+/* Return x, hiding from the optimiser what is known about it, as iso_ct_hide does. */
+INLINE uint64_t hide64(uint64_t x)
+{
+#if defined(__GNUC__)
+    __asm__("" : "+r"(x));
+    return x;
+#else
+    volatile uint64_t hidden = x;
+    return hidden;
+#endif
+}
+
+/* Return all ones if the lowest bit of x is set, and otherwise zero. */
+INLINE iso_limb limb_mask(iso_limb x)
+{
+    return (iso_limb)hide64(0 - (uint64_t)(x & 1));
+}
+
+INLINE iso_limb limb_at(const iso_limb *a, size_t a_len, size_t i)
+{
+    return i < a_len ? a[i] : 0;
+}
+
+/* Set r = a. */
+PASS void limbs_copy(iso_limb *r, size_t r_len, const iso_limb *a, size_t a_len)
+{
+    PASS_UNROLLED
+    for (size_t i = 0; i < r_len; i++)
+        r[i] = limb_at(a, a_len, i);
+}
+
+/* Set r = a + k b, and return the carry. r may be a. */
+PASS iso_limb limbs_add(iso_limb *r, size_t r_len, const iso_limb *a, size_t a_len,
+                        const iso_limb *b, size_t b_len, iso_limb k)
+{
+    iso_limb carry = 0;
+    PASS_UNROLLED
+    for (size_t i = 0; i < r_len; i++) {
+        const double_limb sum =
+            (double_limb)k * limb_at(b, b_len, i) + limb_at(a, a_len, i) + carry;
+        r[i] = (iso_limb)sum;
+        carry = (iso_limb)(sum >> ISO_LIMB_BITS);
+    }
+    return carry;
+}
+
+/* Set r = a - k b, and return the borrow. r may be a. */
+PASS iso_limb limbs_sub(iso_limb *r, size_t r_len, const iso_limb *a, size_t a_len,
+                        const iso_limb *b, size_t b_len, iso_limb k)
+{
+    iso_limb borrow = 0;
+    PASS_UNROLLED
+    for (size_t i = 0; i < r_len; i++) {
+        /* The complement of a - x is ~a + x, and its carries are the borrows. */
+        const double_limb sum =
+            (double_limb)k * limb_at(b, b_len, i) + (iso_limb)~limb_at(a, a_len, i) + borrow;
+        r[i] = ~(iso_limb)sum;
+        borrow = (iso_limb)(sum >> ISO_LIMB_BITS);
+    }
+    return borrow;
+}
+
+/* Add to r the limbs of a, each masked, and return the carry. */
+PASS iso_limb limbs_add_masked(iso_limb *r, size_t r_len, const iso_limb *a, size_t a_len,
+                               iso_limb mask)
+{
+    iso_limb carry = 0;
+    PASS_UNROLLED
+    for (size_t i = 0; i < r_len; i++) {
+        const double_limb sum = (double_limb)r[i] + (limb_at(a, a_len, i) & mask) + carry;
+        r[i] = (iso_limb)sum;
+        carry = (iso_limb)(sum >> ISO_LIMB_BITS);
+    }
+    return carry;
+}
+
+/* Set r = a - b, plus wrap if that is negative. a and b must fit the length of r. */
+PASS void limbs_difference(iso_limb *r, size_t r_len, const iso_limb *a, size_t a_len,
+                           const iso_limb *b, size_t b_len, const iso_limb *wrap, size_t wrap_len)
+{
+    const iso_limb borrow = limbs_sub(r, r_len, a, a_len, b, b_len, 1);
+    limbs_add_masked(r, r_len, wrap, wrap_len, limb_mask(borrow));
+}
+
+PASS iso_mask limbs_are_zero(const iso_limb *a, size_t a_len)
+{
+    uint64_t any = 0;
+    for (size_t i = 0; i < a_len; i++)
+        any |= a[i];
+    return iso_ct_is_zero((uint32_t)(any | any >> 32));
+}
+
+/* Set r = a - step, or a if that is negative. r_len <= a_len <= ISO_FP_LIMBS + 1. */
+PASS void limbs_conditional_sub(iso_limb *r, size_t r_len, const iso_limb *a, size_t a_len,
+                                const iso_limb *step, size_t step_len)
+{
+    iso_limb less[ISO_FP_LIMBS + 1];
+    const iso_limb keep = limb_mask(limbs_sub(less, a_len, a, a_len, step, step_len, 1));
+    PASS_UNROLLED
+    for (size_t i = 0; i < r_len; i++)
+        r[i] = less[i] ^ ((less[i] ^ a[i]) & keep);
+}
+
+/* Set r = a / 2, after adding the odd number p to an odd a. a must fit the length of r. */
+PASS void limbs_half(iso_limb *r, size_t r_len, const iso_limb *a, size_t a_len, const iso_limb *p,
+                     size_t p_len)
+{
+    limbs_copy(r, r_len, a, a_len);
+    const iso_limb top = limbs_add_masked(r, r_len, p, p_len, limb_mask(a[0]));
+    PASS_UNROLLED
+    for (size_t i = 0; i < r_len; i++)
+        r[i] = r[i] >> 1 | (i + 1 < r_len ? r[i + 1] : top) << (ISO_LIMB_BITS - 1);
+}
+
+#endif
