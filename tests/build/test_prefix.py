@@ -46,7 +46,7 @@ def test_no_name_of_a_generated_library_is_given_twice(library):
             code = re.sub(r'/\*.*?\*/|"[^"\n]*"', " ", path.read_text(), flags=re.DOTALL)
             names.update(re.findall(r"\b[A-Za-z]\w*", code))
     ours = {name for name in names if name.startswith(("iso_", "ISO_"))}
-    endings = {name[3:] for name in ours}
+    endings = {name[3:] for name in ours} - {"_"}  # that of a pasted name
     splits = ((name[:i], name[i:]) for name in names - ours for i in range(1, len(name)))
     clashing = {prefix for prefix, ending in splits if ending in endings}
     assert {"limb", "put"} < clashing
