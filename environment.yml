@@ -1,6 +1,5 @@
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - sagelib=10.9
   - python=3.12

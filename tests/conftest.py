@@ -1,13 +1,15 @@
 import fcntl
 import hashlib
-import json
 import os
+import shlex
 import shutil
 import subprocess
 import sys
 from pathlib import Path
+from tempfile import TemporaryDirectory, TemporaryFile
 
 import pytest
+import warm_program
 from hypothesis import HealthCheck, settings
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -39,22 +41,45 @@ def shared():
 
 
 @pytest.fixture(scope="session")
-def isoproof(tmp_path_factory):
+def warm():
+    """The socket of a running `warm_program.py`. Its path must be short, so it is not pytest's."""
+    with TemporaryDirectory() as folder:
+        address = f"{folder}/socket"
+        command = [sys.executable, "-P", warm_program.__file__, "serve", address]
+        with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as server:
+            assert server.stdout.readline()
+            yield address
+
+
+@pytest.fixture(scope="session")
+def warm_path(warm, tmp_path_factory):
+    """A value for PATH on which `isoproof` and `sage` start with Sage loaded."""
+    folder = tmp_path_factory.mktemp("bin")
+    for name in ("isoproof", "sage"):
+        client = shlex.join([sys.executable, "-IS", warm_program.__file__, name, warm])
+        (folder / name).write_text(f'#!/bin/sh\nexec {client} "$@"\n')
+        (folder / name).chmod(0o755)
+    return os.pathsep.join([str(folder), str(Path(sys.executable).parent), os.environ["PATH"]])
+
+
+@pytest.fixture(scope="session")
+def isoproof(warm):
     """Run the program: `isoproof("params", "p434", status=0)` gives the finished run.
 
     Any option of `subprocess.run` beyond `cwd`, `env` and `input` starts the installed script.
     """
-    streams = tmp_path_factory.mktemp("streams")
     script = str(Path(sys.executable).with_name("isoproof"))
 
     def forked(arguments, cwd=".", env=None, input=""):
-        for number, text in enumerate((input, "", "")):
-            (streams / str(number)).write_text(text)
-        request = [arguments, str(Path(cwd).resolve()), dict(env or os.environ), str(streams)]
-        print(json.dumps(request), file=warm.stdin, flush=True)
-        status = int(warm.stdout.readline())
-        printed = ((streams / name).read_bytes().decode() for name in "12")
-        return subprocess.CompletedProcess(arguments, status, *printed)
+        with TemporaryFile() as stdin, TemporaryFile() as stdout, TemporaryFile() as stderr:
+            os.pwrite(stdin.fileno(), input.encode(), 0)
+            streams = [file.fileno() for file in (stdin, stdout, stderr)]
+            command = ["isoproof", *arguments]
+            status = warm_program.run(warm, command, streams, cwd, env or os.environ)
+            stdout.seek(0)
+            stderr.seek(0)
+            printed, remarks = stdout.read().decode(), stderr.read().decode()
+        return subprocess.CompletedProcess(arguments, status, printed, remarks)
 
     def run(*arguments, status=0, **options):
         arguments = list(map(str, arguments))
@@ -68,13 +93,7 @@ def isoproof(tmp_path_factory):
             assert len(done.stderr.splitlines()) == 1, done.stderr
         return done
 
-    with subprocess.Popen(
-        [sys.executable, "-P", ROOT / "tests" / "warm_program.py"],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        text=True,
-    ) as warm:
-        yield run
+    return run
 
 
 @pytest.fixture(scope="session")

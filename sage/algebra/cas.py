@@ -5,6 +5,9 @@ It serves both SageMath, which has `sage.all`, and the passagemath wheels, which
 
 import functools
 import importlib
+import os
+import sys
+from pathlib import Path
 from types import ModuleType
 from typing import Any
 
@@ -14,6 +17,10 @@ from isoproof.support.errors import InputError
 @functools.cache
 def load() -> ModuleType:
     """Return Sage's global namespace."""
+    # Sage looks for Singular on PATH, which lacks it in a virtual environment over a conda Sage.
+    programs, path = Path(sys.base_prefix, "bin"), os.get_exec_path()
+    if (programs / "Singular").exists() and str(programs) not in path:
+        os.environ["PATH"] = os.pathsep.join([*path, str(programs)])
     for name in ("sage.all", "sage.all__sagemath_schemes"):
         try:
             return importlib.import_module(name)

@@ -2,7 +2,6 @@ import importlib.util
 import re
 import shutil
 import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -37,9 +36,9 @@ def test_the_reference_page_lists_the_public_names():
 
 
 @pytest.mark.parametrize("script", sorted(ROOT.glob("examples/sage/*.sage")), ids=lambda s: s.name)
-def test_a_sage_script_runs(script, tmp_path):
+def test_a_sage_script_runs(script, tmp_path, warm_path):
     if cas.load().__name__ != "sage.all" or not importlib.util.find_spec("sage.cli"):
         pytest.skip("this Sage cannot run .sage files")
-    command = [sys.executable, "-m", "sage.cli", shutil.copy(script, tmp_path)]
+    command = [shutil.which("sage", path=warm_path), shutil.copy(script, tmp_path)]
     done = subprocess.run(command, capture_output=True, text=True, cwd=tmp_path)
     assert done.returncode == 0 and done.stdout and "Traceback" not in done.stderr, done.stderr

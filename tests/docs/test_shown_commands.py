@@ -6,7 +6,6 @@ import re
 import shlex
 import shutil
 import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -49,15 +48,14 @@ def test_a_line_that_is_not_printed_is_noticed():
 
 
 @pytest.mark.parametrize("page", pages_with("console"))
-def test_commands(page, tmp_path):
+def test_commands(page, tmp_path, warm_path):
     for folder in ("examples", "vectors"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
-    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     for command, shown in (c for block in blocks(page, "console") for c in commands(block)):
         done = subprocess.run(
             ["sh", "-c", command],
             cwd=tmp_path,
-            env=os.environ | {"PATH": path},
+            env=os.environ | {"PATH": warm_path},
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,

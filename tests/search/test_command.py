@@ -12,6 +12,13 @@ from pathlib import Path
 
 import pytest
 
+from isoproof.gen.search.run import Search
+from isoproof.gen.search.space import read_space
+from isoproof.gen.search.workers import local_workers
+from isoproof.support.errors import InputError, TimeLimitError
+
+pytestmark = pytest.mark.filterwarnings("ignore:.*use of fork")
+
 FORM = "2^216*3^137*f+1"
 LONG = ["primes", FORM, "--range", "f=1..100000"]
 
@@ -71,6 +78,20 @@ def test_a_timeout_prints_what_was_found(isoproof):
     assert json.loads(run.stdout)["complete"] is False
 
 
+def test_a_timeout_does_not_wait_for_a_chunk(monkeypatch):
+    monkeypatch.setattr("isoproof.gen.search.scan.examine", lambda *_: signal.pause())
+    with pytest.raises(TimeLimitError), local_workers(2) as workers:
+        Search(read_space("f", ["f=5..9"])).run(workers, 0.01)
+
+
+def test_two_searches_cannot_share_a_checkpoint(tmp_path):
+    first = Search(read_space("f", ["f=5..9"]), file=tmp_path / "state")
+    (tmp_path / "state").unlink()  # as if both had started before either had saved
+    Search(read_space("f", ["f=5..99"]), file=tmp_path / "state")
+    with pytest.raises(InputError, match="state exists"), local_workers(1) as workers:
+        first.run(workers)
+
+
 @pytest.mark.parametrize(
     "stop", [signal.SIGINT, pytest.param(signal.SIGKILL, marks=pytest.mark.slow)]
 )
@@ -100,6 +121,7 @@ def cluster():
 
 def test_a_cluster_that_loses_a_worker(cluster, uninterrupted):
     scheduler = cluster.scheduler
+    scheduler.allowed_failures = 0  # so it gives up on the worker's chunks, as after four losses
     with started(*LONG, "--scheduler", cluster.scheduler_address) as process:
         busy = lambda: [w for w in list(scheduler.workers.values()) if w.processing]  # noqa: E731
         wait_for(busy)
