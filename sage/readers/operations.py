@@ -14,6 +14,7 @@ OPERATIONS = {
     "sqr": "x 2 ^",
     "neg": "x neg",
     "inv": "1 x /",
+    "add_one": "x 1 +",
     "double": "x 2 *",
     "half": "x 2 /",
     "third": "x 3 /",
@@ -26,6 +27,13 @@ OPERATIONS = {
     "skip": "",
 }
 
+# Tests of elements, and choices by an integer c, with the number of elements that each reads.
+# select(r, a, b, c) gives b if c is true, and select_first gives a; cmov(r, a, c) may copy a to r.
+TESTS = {"is_zero": 1, "is_one": 1, "is_equal": 2}
+CHOICES = {"select": 2, "select_first": 2, "cmov": 2, "cswap": 2}
+# What stands for true in a test's result or in c, as in is_zero:mask. False is always 0.
+TRUTHS = {"bit": "1", "mask": "all ones"}
+
 # A digit counts the arguments. Libraries disagree on whether mul2 and sq2 double, so those are out.
 _SPELLINGS = {
     "add": "add[23]?",
@@ -35,6 +43,7 @@ _SPELLINGS = {
     "sqr": "sqr?1?|square",
     "neg": "neg[12]?|negate",
     "inv": "inv|invert|inverse",
+    "add_one": "add_one",
     "double": "dbl|double",
     "half": "half|halve|div2|div_by_2",
     "third": "div3",
@@ -45,9 +54,18 @@ _SPELLINGS = {
     "one": "one|set_?one|set1",
     "constant": "set_small|set_int|set_ui",
 }
+_SELECTION_SPELLINGS = {
+    "is_zero": "is_?zero|is0",
+    "is_one": "is_?one|is1",
+    "is_equal": "is_?equal|equals?|eq",
+    "select": "c?select|csel|cond_select",
+    "cmov": "cmove?|cond_move?|cond_copy",
+    "cswap": "cswap|cond_swap",
+}
 # A guess needs the name of a field in front: xADD and ec_add are no sums of field elements.
 _FIELD = r"(?:[a-z0-9]+_)*?(?:fp2?|fq2?|mp2?|fe\d*|gf\d*|felem|field)_?"
-_VARIANT = r"(?:_mont|_p[24]|_asm|_c|_?fast|_lazy)*"
+# Three or four digits are the length of a prime, as in fp2mul434_mont.
+_VARIANT = r"(?:_?\d{3,4})?(?:_mont|_p[24]|_asm|_c|_ct|_?fast|_lazy)*"
 _COPY = r"copy_(?:\w+_)?(?:point|curve)"
 
 
@@ -64,12 +82,30 @@ def guess(function: str, arguments: int) -> str | None:
     return None
 
 
+def guess_selection(function: str) -> str | None:
+    """Return the test or the choice that a function's name stands for, if that is plain."""
+    for operation, spellings in _SELECTION_SPELLINGS.items():
+        if re.fullmatch(f"{_FIELD}(?:{spellings}){_VARIANT}", function.lower()):
+            return operation
+    return None
+
+
+def names_a_field(name: str) -> bool:
+    """Return whether the name of a type is one that libraries give to field elements."""
+    return bool(re.fullmatch(f"(?:{_FIELD}|f2?elm_)(?:t|elem|element)?", name.lower()))
+
+
 def read_operations(options: Iterable[str]) -> dict[str, str]:
     """Return the operations by function, from options such as "my_diff=sub"."""
     operations = {}
     for option in (part for text in options for part in text.split(",")):
         function, _, operation = (word.strip() for word in option.partition("="))
-        if not function.isidentifier() or operation not in OPERATIONS:
-            raise InputError(f"--op {option!r}: write FUNCTION= and one of {', '.join(OPERATIONS)}")
+        selection, colon, truth = operation.partition(":")
+        selects = selection in TESTS | CHOICES and (not colon or truth in TRUTHS)
+        if not function.isidentifier() or not (operation in OPERATIONS or selects):
+            raise InputError(
+                f"--op {option!r}: write FUNCTION= and one of {', '.join(OPERATIONS)}; "
+                f"or one of {', '.join(TESTS | CHOICES)}, which :bit or :mask may follow"
+            )
         operations[function] = operation
     return operations

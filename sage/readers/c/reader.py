@@ -1,385 +1,191 @@
-"""Straight-line C, as libraries write it: calls on field elements, run in order.
+"""Make the listings of a program: every path, under each convention that it leaves open."""
 
-Integers are computed as they come, so a loop or an `if` on known integers is no branch, and a call
-of another function of the file is expanded. Different names are taken to be different storage.
-"""
-
-import operator
 import re
-from collections import ChainMap
-from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from typing import NamedTuple
 
-from isoproof.readers.c.source import Function, Source, is_integer_type, offset_of
-from isoproof.readers.listing import (
-    MAX_STATEMENTS,
-    STRAIGHT_LINE,
-    Expression,
-    Item,
-    Listing,
-    Place,
-    Statement,
-    named,
-)
-from isoproof.readers.operations import OPERATIONS, guess
-from isoproof.readers.tokens import member_path
+from isoproof.readers.c.caller import Caller, Output, state_error
+from isoproof.readers.c.machine import Machine
+from isoproof.readers.c.memory import Layout
+from isoproof.readers.c.paths import Path, explore, item_of
+from isoproof.readers.c.program import Program
+from isoproof.readers.c.signatures import Signatures
+from isoproof.readers.c.statics import never_changes
+from isoproof.readers.c.trust import Restart, Trust
+from isoproof.readers.c.values import Element
+from isoproof.readers.listing import Expression, Listing, Reading, Statement, named, names
+from isoproof.readers.options import Options
+from isoproof.support.errors import InputError
 
-_BINARY: dict[str, Callable[[int, int], int]] = {
-    "+": operator.add,
-    "-": operator.sub,
-    "*": operator.mul,
-    "/": operator.floordiv,
-    "%": operator.mod,
-    "<<": operator.lshift,
-    ">>": operator.rshift,
-    "&": operator.and_,
-    "|": operator.or_,
-    "^": operator.xor,
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-    "==": operator.eq,
-    "!=": operator.ne,
-    "&&": lambda x, y: bool(x and y),
-    "||": lambda x, y: bool(x or y),
-}
+MAX_STEPS = 2_000_000  # on all paths together
 
 
-@dataclass(frozen=True)
-class Dialect:
-    """What the code does not say itself."""
+class _Run(NamedTuple):
+    """One path, and the elements that it leaves."""
 
-    functions: Sequence[str] = ()  # to run in this order; by default the only one
-    output_first: bool = True
-    operations: Mapping[str, str] = field(default_factory=dict)
-    integers: Mapping[str, int] = field(default_factory=dict)
-    bound: Collection[str] = ()  # the names that have been given a meaning
+    path: Path
+    caller: Caller
+    outputs: dict[str, Output]
 
 
-class _Storage(NamedTuple):
-    """Field elements under a name, or an element of that array; `pointer` if it is an address."""
+class Reader:
+    """Reads the chosen functions of a program."""
 
-    path: str
-    offset: int | None = None
-    pointer: bool = False
+    def __init__(self, program: Program, options: Options) -> None:
+        self.program, self.options = program, options
+        self.functions = program.chosen(options.functions)
+        self.signatures = Signatures(options.operations)
+        self.layouts = self.signatures.layouts([function for _, function in self.functions])
+        self.order_matters = False
 
-    @property
-    def name(self) -> str:
-        return self.path if self.offset is None else f"{self.path}[{self.offset}]"
+    def readings(self) -> list[Reading]:
+        """Return one reading, or two if calls may put their result first or last."""
+        readings, errors = [], []
+        given = self.options.output_first
+        for first in (True, False) if given is None else (given,):
+            try:
+                readings.append(self._at_the_right_level(first))
+            except InputError as error:
+                errors.append(error)
+            if not self.order_matters:
+                break
+        if not readings:
+            raise errors[0]
+        return readings
 
-
-class _ReturnError(Exception):
-    """Leaves a function."""
-
-
-def read_c(source: Source, dialect: Dialect) -> Listing:
-    """Return the listing of some functions of a file, or of bare statements."""
-    chosen = list(dialect.functions)
-    if not chosen and len(source.functions) > 1:
-        known = ", ".join(source.functions)
-        raise Place(source.name).error(f"choose one of its functions with --function: {known}")
-    machine = _Machine(source, dialect)
-    try:
-        for name in chosen or source.functions or [""]:
-            machine.enter(name, source.function(name) if name else source.whole)
-    except RecursionError:
-        raise machine.here.error("calls and blocks are nested too deeply") from None
-    return machine.listing()
-
-
-class _Machine:
-    """Runs C, computing its integers and writing down what it does to field elements.
-
-    A function of a sequence stores under "function:name". What it reads before writing is the
-    bound "function:name", else what an earlier function left in "name", else the bound "name".
-    """
-
-    def __init__(self, source: Source, dialect: Dialect) -> None:
-        self.source, self.dialect = source, dialect
-        self.statements: list[Statement] = []
-        self.guessed: dict[str, str] = {}
-        self.locals: set[str] = set()
-        self.roots: set[str] = set()  # the variables met so far
-        self.held: dict[str, None] = dict.fromkeys(dialect.bound)  # the names that have a value
-        self.wholes: set[str] = set()  # those of which a part has been used
-        self.used: set[str] = set()
-        self.latest: dict[str, str] = {}  # where the last value of a name is stored
-        self.scope: ChainMap[str, _Storage | int | None] = ChainMap()
-        self.prefix, self.function, self.here = "", source.whole, source.end
-        self.fuel = 4 * MAX_STATEMENTS  # blocks and counters take some too
-
-    def enter(self, name: str, function: Function) -> None:
-        self.prefix = f"{name}:" if name else ""
-        scope: dict[str, _Storage | int | None] = {}
-        for parameter in self.source.parameters(function):
-            given = self.dialect.integers.get(parameter.name)
-            scope[parameter.name] = given if parameter.integer else self._outer(parameter.name)
-        self._run(function, scope)
-
-    def listing(self) -> Listing:
-        end, order = self.source.end, "first" if self.dialect.output_first else "last"
-        shared = [(n, stored) for n, stored in self.latest.items() if n != stored]
-        copies = [Statement("compute", (named(n, end),), (named(s, end),)) for n, s in shared]
-        calls = "".join(f", {name} as {operation}" for name, operation in self.guessed.items())
-        note = f"read as C with the output {order}{calls}"
-        return Listing((*self.statements, *copies), end, frozenset(self.locals), (note,))
-
-    def _run(self, function: Function, scope: dict[str, _Storage | int | None]) -> None:
-        outer = self.function, self.scope
-        self.function, self.scope = function, ChainMap(scope)
+    def _at_the_right_level(self, first: bool) -> Reading:
+        """Read with whole elements, unless the code or the bindings take them apart."""
+        whole, *others = self.layouts
         try:
-            self._do_all(self.source.tree(function).children)
-        except _ReturnError:
-            pass
-        finally:
-            self.function, self.scope = outer
+            reading = self._for_either_truth(whole, first)
+        except InputError as error:
+            for layout in others:
+                try:
+                    reading = self._for_either_truth(layout, first)
+                except InputError:
+                    break
+                if not _has_part(_inputs(reading), of=self.options.bound):
+                    return reading
+            raise error from None
+        if others and _has_part(self.options.bound, of=_inputs(reading)):
+            return self._for_either_truth(others[0], first)
+        return reading
 
-    def _place(self, node: Any) -> Place:
-        return self.source.place(self.function.start + offset_of(node))
+    def _for_either_truth(self, layout: Layout, first: bool) -> Reading:
+        """Read with true as all ones; where nothing says so, it must make no difference."""
+        trust, reading = self._read(layout, first, "mask")
+        if trust.truth_matters is not None:
+            other_trust, other = self._read(layout, first, "bit")
+            if [(x.statements, x.visible) for x in reading] != [
+                (x.statements, x.visible) for x in other
+            ]:
+                function, place = trust.truth_matters
+                name, operation = function.written, trust.by_name.get(function.written, "is_zero")
+                raise place.error(
+                    f"the result depends on whether true is 1 or all ones for {name}; give the "
+                    f"file that defines it, or say it with --op {name}={operation}:bit or :mask"
+                )
+            trust.remarks |= other_trust.remarks
+        return tuple(replace(listing, notes=trust.notes()) for listing in reading)
 
-    # Statements
+    def _read(self, layout: Layout, first: bool, truth: str) -> tuple[Trust, Reading]:
+        trust = Trust(self.program, self.options, self.signatures, first, truth)
+        while True:
+            try:
+                return trust, self._listings(trust, self._runs(trust, layout))
+            except Restart:
+                pass
+            finally:
+                self.order_matters |= trust.order_matters
 
-    def _do_all(self, nodes: Sequence[Any]) -> None:
-        for node in nodes:
-            self.here, self.fuel = self._place(node), self.fuel - 1
-            if self.fuel < 0 or len(self.statements) > MAX_STATEMENTS:
-                raise self.here.error(f"more than {MAX_STATEMENTS:,} statements")
-            self._do(node, *node.children)
+    def _runs(self, trust: Trust, layout: Layout) -> list[_Run]:
+        steps = 0
 
-    def _do(self, node: Any, *parts: Any) -> None:
-        match node.data:
-            case "block" | "body" | "loop":
-                self.scope = self.scope.new_child()
-                self._loop(*parts[1:]) if node.data == "loop" else self._do_all(parts)
-                self.scope = self.scope.parents
-            case "branch":
-                chosen = parts[2] if self._integer(parts[1]) else parts[3]
-                self._do_all([chosen] if chosen else [])
-            case "returned":
-                raise _ReturnError
-            case "declaration":
-                for declarator in parts[1:]:
-                    self._declare(is_integer_type(parts[0]), *declarator.children)
-            case "call":
-                self._call(parts[0], parts[1:])
-            case "assignment":
-                self._assign(*parts)
-            case _:
-                sign, target = parts if isinstance(parts[0], str) else parts[::-1]
-                self._set_integer(
-                    target, self._arithmetic(target, sign[0], self._integer(target), 1)
+        def run(path: Path) -> _Run:
+            nonlocal steps
+            machine = Machine(trust, layout, path)
+            caller = machine.run(self.functions)
+            steps += machine.steps
+            if steps > MAX_STEPS:
+                raise machine.here.error(f"more than {MAX_STEPS:,} steps on all paths together")
+            outputs = {
+                name: output._replace(value=machine.element(output.value, output.place))
+                for name, output in caller.outputs.items()
+            }
+            return _Run(path, caller, outputs)
+
+        runs = [done for _, done in explore(run)]
+        self._refuse_state(trust, [done.caller for done in runs])
+        for pair in self.options.aliases:
+            if pair not in runs[0].caller.aliased:
+                raise InputError(f"--alias {'='.join(pair)}: no function has both as parameters")
+        return runs
+
+    def _refuse_state(self, trust: Trust, callers: Sequence[Caller]) -> None:
+        """Refuse a global that one call writes and the next reads, on whichever paths."""
+        blocks = [item for caller in callers for item in caller.globals.items()]
+        written = {(variable, offset) for variable, block in blocks for offset in block.written}
+        for caller in callers:
+            for (variable, offset), place in caller.read_first.items():
+                if (variable, offset) in written:
+                    raise state_error(variable.name, place)
+        for variable, _ in blocks:
+            if variable in trust.hidden and not never_changes(variable, trust):
+                user = trust.hidden[variable].written
+                raise variable.place.error(
+                    f"{variable.name} is also used by {user}, which is not read line by line"
                 )
 
-    def _loop(self, first: Any, condition: Any, step: Any, body: Any) -> None:
-        self._do_all(first.children)
-        while self._integer(condition):
-            self._do_all([body, *step.children])
+    def _listings(self, trust: Trust, runs: Sequence[_Run]) -> Reading:
+        computed = (i.value for run in runs for s in run.path.statements for i in names(*s.right))
+        known = {*computed, *(name.removesuffix("[0]") for name in self.options.bound)}
+        origins = {name: output.origin for run in runs for name, output in run.outputs.items()}
+        end, listings = self.program.end, []
+        for path, _, outputs in runs:
+            values = {}
+            for name, origin in origins.items():
+                output = outputs.get(name)
+                if output is None and origin in known:  # only other paths change it
+                    values[name] = named(origin, end)
+                elif output is not None and isinstance(output.value, Element):
+                    # The copy of a struct may carry members along that have no meaning here.
+                    source = output.value.name
+                    carried = self.options.bound and "." in source and not {source, origin} & known
+                    if not carried:
+                        values[name] = (item_of(output.value, output.place),)
+            left = tuple(
+                named(name, outputs[name].place if name in outputs else end) for name in values
+            )
+            last = [Statement("compute", left, tuple(values.values()))] if values else []
+            statements = tuple(self._spelled(s, trust.indexed) for s in (*path.statements, *last))
+            visible = tuple(self._spelling(name, trust.indexed) for name in values)
+            listings.append(Listing(statements, end, visible=visible))
+        return tuple(listings)
 
-    def _declare(self, integer: bool, stars: Any, name: Any, dimensions: Any, value: Any) -> None:
-        if integer and not stars and not dimensions.children:
-            self.scope[name] = None if value is None else self._integer(value)
-        elif stars:
-            if value is None:
-                raise self._place(name).error(f"give the pointer {name} its value here")
-            self.scope[name] = self._storage(value)
-        else:
-            storage = self._local(name)
-            if value is not None and value.data != "braces":  # braces leave it without a value
-                self._copy(storage, self._storage(value), self._place(value))
-            self.scope[name] = storage
+    def _spelling(self, name: str, indexed: Collection[str]) -> str:
+        """Return `k[0]` for what k points at, if the code or the bindings treat k as an array."""
+        is_array = name.rpartition(":")[2] in indexed and name not in self.options.bound
+        return f"{name}[0]" if is_array or f"{name}[0]" in self.options.bound else name
 
-    def _assign(self, target: Any, sign: Any, value: Any) -> None:
-        variable = target.children[0] if target.data == "name" else ""
-        counter = variable and variable not in self.scope and value.data == "number"
-        if counter or (variable in self.scope and not isinstance(self.scope[variable], _Storage)):
-            number = self._integer(value)
-            if sign != "=":
-                number = self._arithmetic(value, sign[:-1], self._integer(target), number)
-            self._set_integer(target, number)
-        elif sign != "=" or value.data == "address" or self._is_pointer(variable):
-            raise self._place(sign).error("a field element can only be copied; a pointer must stay")
-        else:
-            self._copy(self._storage(target), self._storage(value), self._place(value))
+    def _spelled(self, statement: Statement, indexed: Collection[str]) -> Statement:
+        def respelled(expression: Expression) -> Expression:
+            return tuple(
+                item._replace(value=self._spelling(item.value, indexed))
+                if item.op == "name"
+                else item
+                for item in expression
+            )
 
-    def _is_pointer(self, variable: str) -> bool:
-        """Return whether assigning to a variable might redirect it, and not copy a value."""
-        storage = self.scope.get(variable)
-        own = isinstance(storage, _Storage) and storage.name in self.locals
-        return isinstance(storage, _Storage) and not (own and _stem(storage.name) == variable)
-
-    def _set_integer(self, target: Any, number: int) -> None:
-        variable = target.children[0]
-        next((s for s in self.scope.maps if variable in s), self.scope.maps[-1])[variable] = number
-
-    def _call(self, name: Any, arguments: Sequence[Any]) -> None:
-        operation = self.dialect.operations.get(name) or guess(name, len(arguments))
-        if operation is not None:
-            self.guessed[name] = operation
-            self._operate(name, OPERATIONS[operation].split(), list(arguments))
-            return
-        if name not in self.source.functions:
-            advice = f"say what it does with --op {name}=add, sub, mul, sqr, …"
-            if re.search("select|swap|cmov", name):
-                advice = f"it chooses by a value, and {STRAIGHT_LINE}"
-            raise self._place(name).error(f"unknown function {name}; {advice}")
-        function = self.source.function(name)
-        parameters = self.source.parameters(function)
-        if len(parameters) != len(arguments):
-            raise self._place(name).error(f"{name} takes {len(parameters)} arguments")
-        scope: dict[str, _Storage | int | None] = {}
-        for (variable, integer, copied), argument in zip(parameters, arguments, strict=True):
-            scope[variable] = self._integer(argument) if integer else self._storage(argument)
-            if copied:
-                scope[variable] = copy = self._local(variable)
-                self._copy(copy, self._storage(argument), self._place(argument))
-        self._run(function, scope)
-
-    def _operate(self, name: Any, words: list[str], arguments: list[Any]) -> None:
-        if not words:
-            return
-        place, slots = self._place(name), [word for word in words if word in "xyk"]
-        end = 0 if self.dialect.output_first else -1
-        if len(arguments) == len(slots) + 1:
-            target = arguments.pop(end)
-        elif len(arguments) == len(slots) and "x" in slots and (end == 0 or "y" not in slots):
-            target = arguments[0]  # in place
-        else:
-            raise place.error(f"{name} should have {len(slots) + 1} arguments")
-        given = dict(zip(slots, arguments, strict=True))
-        if words == ["x"]:
-            self._copy(self._storage(target), self._storage(given["x"]), self._place(given["x"]))
-            return
-        items: list[Item] = []
-        for word in words:
-            if word in "xy":
-                items += self._read(self._storage(given[word]).name, self._place(given[word]))
-            elif word == "k" or word.isdigit():
-                number = self._integer(given[word]) if word == "k" else int(word)
-                items.append(Item("number", number, place))
-            else:
-                items.append(Item(word, None, place))
-        self._write([self._storage(target).name], [tuple(items)], place)
-
-    # Field elements
-
-    def _outer(self, variable: str) -> _Storage:
-        self.roots.add(self.prefix + variable)
-        return _Storage(self.prefix + variable)
-
-    def _local(self, variable: str) -> _Storage:
-        name = self.prefix + variable
-        if name in self.roots:
-            name = f"{name}#{len(self.roots)}"
-        self.roots.add(name)
-        self.locals.add(name)
-        return _Storage(name)
-
-    def _storage(self, node: Any) -> _Storage:
-        first = node.children[0]
-        match node.data:
-            case "address" | "pointed":
-                return self._storage(node.children[1])._replace(pointer=node.data == "address")
-            case "member":
-                return _Storage(member_path(f"{self._storage(first).name}.{node.children[1]}"))
-            case "index":
-                array, index = self._storage(first), node.children[1]
-                if index.data == "name" and self._is_unknown(index.children[0]):
-                    return _Storage(f"{array.name}[{index.children[0]}]")  # a loop's bare body
-                if array.pointer and array.offset is not None:
-                    return _Storage(array.path, array.offset + self._integer(index))
-                return _Storage(array.name, self._integer(index))
-            case "name":
-                found = self.scope[first] if first in self.scope else self._outer(first)
-                if isinstance(found, _Storage):
-                    return found
-        raise self._place(node).error("a field element is needed here")
-
-    def _is_unknown(self, variable: str) -> bool:
-        return variable not in self.scope and variable not in self.dialect.integers
-
-    def _copy(self, target: _Storage, origin: _Storage, place: Place) -> None:
-        """Copy one element, or every member of a struct that has a value."""
-        whole = member_path(origin.name + ".")
-        stems = (whole, whole.removeprefix(self.prefix))
-        members = [n.removeprefix(s) for n in self.held for s in stems if n.startswith(s)]
-        pairs = [(member_path(f"{target.name}.{m}"), whole + m) for m in dict.fromkeys(members)]
-        pairs = pairs or [(target.name, origin.name)]
-        stale = [n for n in self.used if n.startswith(member_path(target.name + "."))]
-        if set(stale) - {name for name, _ in pairs}:
-            raise place.error(f"not every member of {_stem(origin.name)} has a value")
-        self._write([name for name, _ in pairs], [self._read(n, place) for _, n in pairs], place)
-
-    def _read(self, name: str, place: Place) -> Expression:
-        self._use(name, place)
-        if name not in self.held and _root(name) not in self.locals:
-            plain = name.removeprefix(self.prefix)
-            name = self.latest.get(plain, plain)
-        return named(name, place)
-
-    def _write(self, names: Sequence[str], values: Sequence[Expression], place: Place) -> None:
-        for name in names:
-            self._use(name, place)
-            self.held[name] = None
-            if "#" not in name:
-                self.latest[name.removeprefix(self.prefix)] = name
-        left = tuple(named(name, place) for name in names)
-        self.statements.append(Statement("compute", left, tuple(values)))
-
-    def _use(self, name: str, place: Place) -> None:
-        """Refuse code that treats something both as one element and as having parts."""
-        wholes = {name[: part.start()] for part in re.finditer(r"[.[]", name)}
-        wholes |= {f"{whole}[0]" for whole in wholes if name.startswith(whole + ".")}
-        if name in self.wholes or wholes & self.used:
-            raise place.error(f"{_stem(name)} overlaps another value; use elements or their parts")
-        self.used.add(name)
-        self.wholes |= wholes
-
-    # Integers
-
-    def _integer(self, node: Any) -> int:
-        parts = node.children
-        match node.data:
-            case "number":
-                digits = parts[0].rstrip("uUlL")
-                octal = re.fullmatch("0[0-7]+", digits)
-                return int(digits, 8 if octal else 10 if digits.isdigit() else 16)
-            case "name":
-                known = {"true": 1, "false": 0, **self.dialect.integers}.get(parts[0])
-                number = self.scope.get(parts[0], known)
-                if isinstance(number, int):
-                    return number
-                advice = f"if it is an integer, give it with --assume {parts[0]}=1"
-                raise self._place(node).error(
-                    f"this depends on {parts[0]}, but {STRAIGHT_LINE}; {advice}"
-                )
-            case "unary":
-                number = self._integer(parts[1])
-                return {"+": number, "-": -number, "!": int(not number)}[parts[0]]
-            case "choice":
-                return self._integer(parts[1] if self._integer(parts[0]) else parts[2])
-            case "binary":
-                left, right = self._integer(parts[0]), self._integer(parts[2])
-                return self._arithmetic(node, parts[1], left, right)
-        raise self._place(node).error(f"this is a branch on a value; {STRAIGHT_LINE}")
-
-    def _arithmetic(self, node: Any, sign: str, left: int, right: int) -> int:
-        """Compute where all of C's integer types agree, and refuse the rest."""
-        safe = min(left, right) >= 0 or sign in ("+", "-", "*")
-        if sign in ("/", "%", "<<", ">>"):
-            safe = safe and (right > 0 if sign in "/%" else right < 31)
-        if sign in ("<", "<=", ">", ">=", "==", "!="):  # a signed counter may run down to −1
-            safe = min(left, right) >= -1
-        if not safe or abs(number := int(_BINARY[sign](left, right))) >= 2**31:
-            raise self._place(node).error("the value of this integer depends on its type")
-        return number
+        left, right = (tuple(map(respelled, side)) for side in (statement.left, statement.right))
+        return statement._replace(left=left, right=right)
 
 
-def _root(name: str) -> str:
-    return re.split(r"[.[]", name)[0]
+def _inputs(reading: Reading) -> set[str]:
+    return {name for listing in reading for name in listing.free()}
 
 
-def _stem(name: str) -> str:
-    """Return a stored name as the code spells it."""
-    return re.sub(r"^\w+:|#\d+", "", name)
+def _has_part(candidates: Collection[str], of: Collection[str]) -> bool:
+    """Return whether one of some names is that of a part of one of some others."""
+    wholes = {name[: cut.start()] for name in candidates for cut in re.finditer(r"[.[]", name)}
+    return not wholes.isdisjoint(of)

@@ -1,4 +1,4 @@
-"""Straight-line C."""
+"""C without its headers: bare statements, and files whose includes are missing."""
 
 import pytest
 
@@ -70,7 +70,7 @@ def test_loops_calls_and_flags_on_known_integers():
     options = {"bind": BIND, "functions": ["times"]}
     assert judge(text, "xmul:4", assume="e=2, more=0", **options)
     assert str(judge(text, "xmul:8", assume="e=2, more=1", **options).cost) == "9M + 6S + 12a"
-    with pytest.raises(InputError, match=r"line 17, column 28: this depends on e.*--assume e=1"):
+    with pytest.raises(InputError, match=r"line 17, column 24: this depends on e.*--assume e=1"):
         judge(text, "xmul:4", **options)
     with pytest.raises(InputError, match="--function: dbl, times"):
         judge(text, "xmul:4", bind=BIND)
@@ -107,18 +107,21 @@ def test_functions_in_turn_and_a_codomain_in_another_form(root):
     [
         ("fp2_sqr(&t, &P->y);", 1, 13, r"undefined name P\.y"),
         ("fp2 A;\nfp2_sqr(&t, &A);", 2, 13, "A is read before it has a value"),
-        ("fp2_sqr(&t, &P->x);\nif (fp2_is_zero(&t)) fp2_neg(&t);", 2, 5, "branch"),
-        ("fp2_sqr(&t, &P->x);\nuint32_t z = fp2_is_zero(&t);", 2, 14, "branch"),
-        ("fp2_select(&t, &P->x, &P->z, flag);", 1, 1, "chooses by a value"),
-        ("fp2_sqr(&t, &P->x);\n  while (1) {}", 2, 3, "branch or a loop"),
+        ("fp2_select(&t, &P->x, &P->z, flag);", 1, 30, "--assume flag=1"),
+        ("fp2_select(&t, &P->x, &P->z, 0);", 1, 30, "which operand fp2_select chooses"),
+        ("fp2_sqr(&t, &P->x);\n  while (1) {}", 2, 3, "does this loop ever end"),
         ("fp2_sqr(&t, &P->x);\n#if FAST\n#endif", 2, 1, "preprocessor"),
-        ("fp2_sqr(&t, &P->x);\nfp_neg(&t.im, &t.im);", 2, 15, "overlaps"),
-        ("fp2_sqr(&t, &P->x);\nfp2_neg(&t) fp2_neg(&t);", 2, 13, "unexpected 'fp2_neg'"),
+        ("#define A FAST\nvoid f(fp2 *t) {\n#if A\nfp2_neg(t);\n#endif\n}", 3, 1, "depends on A"),
+        ("#ifdef X\n#define g fp2_neg\n#endif\nvoid f(fp2 *t) { g(t); }", 1, 1, "depends on X"),
+        ("fp2_sqr(&t, &P->x);\nfp_neg(&t.im, &t.im);", 2, 15, "a part of the field element t"),
+        ("fp2_sqr(&t, &P->x);\nfp2_neg(&t) fp2_neg(&t);", 2, 12, "expected ';'"),
         ("fp2_sqr(&t, &P->x);\nfp2_add(&t);", 2, 1, "should have 3 arguments"),
-        ("fp2_sqr(&t, &P->x);\nfor (int i = 0; 1; i += 0) {}", 2, 0, "more than 10,000"),
+        ("digit_t k = 255 + 1;\nfp2_mul_small(&t, &P->x, k);", 1, 0, "type that is not declared"),
+        ("fp2_sqr(&t, &P->x);\nmemcpy(&u, &t, 16);", 2, 16, "types that are not declared"),
+        ("fp2_neg(&m[i]);\nfp2_neg(&m[0]);", 1, 10, "may be any item"),
+        ("fp2_neg(&t);\nu = fp2_mul(&t, &t);", 2, 5, "declare fp2_mul"),
         ("void f(fp2 *t) { fp2_sqr(t, &P->x); f(t); }", 1, 0, "nested too deeply"),
-        ("void f(fp2 *t, fp2 *u) { fp2_sqr(u, &P->x); t = u; }", 1, 47, "a pointer must stay"),
-        ("void f(void) {\n  fp2_sqr(&t, &P->x);", 1, 14, "never closed"),
+        ("void f(void) {\n  fp2_sqr(&t, &P->x);", 2, 22, "expected '}'"),
     ],
 )
 def test_a_fault_has_its_line_and_column(tmp_path, text, line, column, message):
