@@ -40,6 +40,7 @@ class Result:
     exceptional: tuple[str, ...]
     counterexample: dict[str, str]
     notes: tuple[str, ...]
+    unchecked: tuple[str, ...]
     _text: str
 
     def __bool__(self) -> bool:
@@ -50,7 +51,7 @@ class Result:
 
 
 def prove(
-    formula: Callable[..., Any] | str | Path,
+    formula: Callable[..., Any] | str | Path | Sequence[Path],
     spec: str | None = None,
     *,
     timeout: float | None = None,
@@ -60,7 +61,7 @@ def prove(
 
     A function names its parameters as the SPEC names its inputs, and returns the outputs in order
     or in a dictionary. The `options` are those of `isoproof prove`: `equals`, `bind`, `assume`,
-    `op`, `functions` and `output`.
+    `op`, `functions`, `output`, `include`, `define`, `alias` and `strict`.
     """
     found = judge(formula, spec, timeout=None if timeout is None else float(timeout), **options)
     evidence = found.finding
@@ -72,6 +73,7 @@ def prove(
         evidence.exceptional,
         evidence.counterexample,
         evidence.notes,
+        evidence.unchecked,
         str(found),
     )
 

@@ -1,6 +1,8 @@
 """`isoproof prove`: check the built-in claims, or prove or refute a formula of one's own."""
 
 import os
+import shlex
+import sys
 import textwrap
 from enum import StrEnum
 from pathlib import Path
@@ -10,21 +12,17 @@ import typer
 
 from isoproof.claims import runner
 from isoproof.claims.claim import Claim
+from isoproof.cli import reading
 from isoproof.cli.common import Json, note, print_json, progress
 from isoproof.prover.spec import Spec, families
 from isoproof.support.errors import InputError
 
 if TYPE_CHECKING:
-    from isoproof.prover.formulas import Judgement
+    from isoproof.prover.formulas import JudgedFormula
 
 # Up to this many claims are shown with all their evidence.
 _FEW = 4
 _SECONDS_FOR_A_FILE = 60
-
-
-class _Order(StrEnum):
-    FIRST = "first"
-    LAST = "last"
 
 
 class _Language(StrEnum):
@@ -39,8 +37,8 @@ def command(
     patterns: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="[PATTERN... | FILE]",
-            help="Claims, by name, subject or shell pattern; with --as or --equals, a file.",
+            metavar="[PATTERN... | FILE...]",
+            help="Claims, by name, subject or shell pattern; with --as or --equals, files.",
         ),
     ] = None,
     spec: Annotated[
@@ -53,21 +51,19 @@ def command(
         list[str] | None,
         _option("--bind", "NAME=MEANING", "What a name of FILE is: 'P->x=X1', 'A24=A+2*C'."),
     ] = None,
-    assume: Annotated[
-        list[str] | None, _option("--assume", "EQUATION", "Restrict the inputs: 'Z1=1'.")
-    ] = None,
-    function: Annotated[
+    assume: reading.Assume = None,
+    function: reading.Function = None,
+    op: reading.Op = None,
+    output: reading.Output = None,
+    include: reading.Include = None,
+    define: reading.Define = None,
+    alias: Annotated[
         list[str] | None,
-        _option(
-            "--function", "NAME", "The function of a C file; repeat it to run several in turn."
-        ),
+        _option("--alias", "OUT=IN", "Prove also the call in which two pointers are one: 'Q=P'."),
     ] = None,
-    op: Annotated[
-        list[str] | None, _option("--op", "NAME=OP", "What a C function does: 'my_diff=sub'.")
-    ] = None,
-    output: Annotated[
-        _Order | None, _option("--output", None, "Which argument of a C call gets its result.")
-    ] = None,
+    strict: Annotated[
+        bool, _option("--strict", None, "Refuse a FILE with results that the SPEC does not judge.")
+    ] = False,
     emit: Annotated[_Language | None, _option("--emit", None, "Print FILE as C if proved.")] = None,
     list_specs: Annotated[
         bool, _option("--list-specs", None, "Show the SPECs, or those named, with examples.")
@@ -94,48 +90,53 @@ def command(
 ) -> int:
     """Check the built-in claims, or prove or refute a formula file.
 
-    `isoproof prove FILE --as SPEC` reads assignments, text from a paper or straight-line C. It
+    `isoproof prove FILE --as SPEC` reads assignments, text from a paper, C, Python or Sage. It
     prints a proof's cost, excluded characteristics and exceptional inputs, or a counterexample.
     """
     patterns = patterns or []
     if list_specs:
         _list_specs(patterns, as_json)
         return 0
+    options = reading.options(assume, function, op, output, include, define)
     if spec is None and equals is None:
-        if bind or assume or function or op or output or emit or any(map(_is_file, patterns)):
+        if options or bind or alias or strict or emit or any(map(_is_file, patterns)):
             raise InputError("say what the formula file must compute: --as SPEC or --equals FILE")
         claims = runner.select(patterns, everything or listing)
         if listing:
             _list(claims, as_json)
             return 0
         return _check(claims, jobs, timeout, as_json, quiet, verbose)
-    if len(patterns) != 1 or listing or everything:
-        raise InputError("--as and --equals take one formula file, and neither --list nor --all")
+    if not patterns or listing or everything:
+        raise InputError(
+            "--as and --equals take one formula file or several of C, and neither --list nor --all"
+        )
     if emit and as_json:
         raise InputError("--emit and --json both write to standard output; choose one")
     from isoproof.prover.formulas import judge
 
     with progress("proving") as report:
         report(0, patterns[0])
-        judgement = judge(
-            Path(patterns[0]),
+        judged = judge(
+            list(map(Path, patterns)),
             spec,
             equals=equals,
-            bind=bind or (),
-            assume=assume or (),
-            op=op or (),
-            functions=function or (),
-            output=output,
+            strict=strict,
             timeout=timeout or _SECONDS_FOR_A_FILE,
+            bind=bind or (),
+            alias=alias or (),
+            command=shlex.join(["isoproof", *sys.argv[1:]]),
+            **options,
         )
+    if emit and not judged.straight_line:
+        raise InputError(f"--emit prints a straight-line formula, and {judged.name} tests values")
     if as_json:
-        print_json({"claims": [judgement.as_json()]})
+        print_json({"claims": [judged.as_json()]})
     else:
-        text = str(judgement)
-        (note if emit else print)(text.partition("\n")[0] if quiet and judgement else text)
-    if emit and judgement:
-        print(_as_c(judgement), end="")
-    return judgement.status
+        text = str(judged)
+        (note if emit else print)(text.partition("\n")[0] if quiet and judged else text)
+    if emit and judged:
+        print(_as_c(judged), end="")
+    return judged.status
 
 
 def _is_file(pattern: str) -> bool:
@@ -147,14 +148,13 @@ def _is_file(pattern: str) -> bool:
     return False
 
 
-def _as_c(judgement: "Judgement") -> str:
+def _as_c(judged: "JudgedFormula") -> str:
     from isoproof.gen.c.printer import print_standalone
 
     lines = (
-        f" * {line}".replace("*/", "* /").replace("/*", "/ *")
-        for line in str(judgement).splitlines()
+        f" * {line}".replace("*/", "* /").replace("/*", "/ *") for line in str(judged).splitlines()
     )
-    code = print_standalone(judgement.program, Path(judgement.name).stem)
+    code = print_standalone(judged.program, Path(judged.name).stem)
     return "\n".join(["/*", *lines, " */", code])
 
 
@@ -169,7 +169,8 @@ def _list_specs(names: list[str], as_json: bool) -> None:
         print_json({"specs": entries})
         return
     for entry in entries:
-        print(entry["usage"] + (f", such as {entry['name']}" * (entry["name"] != entry["usage"])))
+        usage, name = entry["usage"], entry["name"]
+        print(usage if name == usage else f"{usage}, such as {name}")
         for label in ("computes", "inputs", "outputs", "valid"):
             text = ", ".join(entry[label]) if label.endswith("puts") else entry[label]
             head = f"  {label + ':':<10}"
@@ -185,7 +186,7 @@ def _entry(usage: str, spec: Spec) -> dict[str, Any]:
         "name": spec.name,
         "computes": spec.summary,
         "inputs": list(spec.inputs),
-        "outputs": [name for result in spec.results for name in result.names],
+        "outputs": [name for part in spec.parts for name in part.names],
         "valid": spec.domain,
         "example": spec.example,
     }

@@ -61,6 +61,11 @@ class Program:
             for step in self.steps
         )
 
+    def inputs_read(self) -> set[str]:
+        """Return the names of the inputs that a step or an output reads."""
+        read = {arg for step in self.steps for arg in step.args} | {n for _, n in self.outputs}
+        return {name for node, (name, _) in enumerate(self.inputs) if node in read}
+
     def pruned(self) -> "Program":
         """Return the program without the steps that no output depends on."""
         first = len(self.inputs)

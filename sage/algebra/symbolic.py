@@ -1,41 +1,33 @@
-"""Rational functions modulo relations, which keep account of all that they divide by.
+"""Rational functions, which keep account of all that they divide by.
 
 A value is a polynomial over Q, divided by a product of primitive irreducible polynomials over Z.
 Each step is an identity of polynomials with the recorded primes inverted, so a value that comes out
-as 0 is 0 in every field whose characteristic is not recorded, at every point that satisfies the
-relations and at which no recorded divisor vanishes. This needs no relation to be irreducible.
+as 0 is 0 in every field whose characteristic is not recorded, at every point at which no recorded
+divisor vanishes.
 """
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
 from isoproof.algebra import cas
 
 Polynomial: TypeAlias = Any
 
 
-class Relation(NamedTuple):
-    """The equation lead·variable^degree + tail = 0, where tail has a lower degree."""
-
-    variable: Polynomial
-    degree: int
-    lead: Polynomial
-    tail: Polynomial
-
-    @property
-    def polynomial(self) -> Polynomial:
-        """The left side."""
-        return self.lead * self.variable**self.degree + self.tail
+def ring_of(names: Sequence[str], block: int | None = None) -> Any:
+    """Return the polynomials over Q, with the first `block` variables before all the others."""
+    order = cas.TermOrder("degrevlex", block or len(names))
+    if block and block < len(names):
+        order += cas.TermOrder("degrevlex", len(names) - block)
+    return cas.PolynomialRing(cas.QQ, len(names), list(names), order=order)
 
 
 class Symbols:
     """The field that some variables generate, and the conditions met while computing in it."""
 
-    def __init__(self, names: Sequence[str]) -> None:
-        self.names = tuple(names)
-        self.ring = cas.PolynomialRing(cas.QQ, len(self.names), list(self.names))
-        self.relations: list[Relation] = []
+    def __init__(self, ring: Any) -> None:
+        self.ring, self.names = ring, tuple(ring.variable_names())
         self.divisors: dict[Polynomial, None] = {}  # in the order in which they were met
         self.primes: set[int] = set()
 
@@ -51,26 +43,12 @@ class Symbols:
             self.exclude(polynomial.denominator())
         return self.reduced(polynomial, Counter())
 
-    def relate(self, name: str, zero: "Symbolic") -> None:
-        """Make a variable a root of `zero`. It must not occur in any earlier relation."""
-        variable = self.ring.gen(self.names.index(name))
-        polynomial = primitive(zero.numerator)
-        degree = int(polynomial.degree(variable))
-        if degree < 1 or any(r.polynomial.degree(variable) for r in self.relations):
-            raise ValueError(f"{polynomial} cannot define {name}")
-        self.exclude(content(zero.numerator).numerator())
-        lead = polynomial.coefficient({variable: degree})
-        self.factor(lead)
-        self.relations.append(
-            Relation(variable, degree, lead, polynomial - lead * variable**degree)
-        )
-
     def exclude(self, integer: Any) -> None:
         """Record the characteristics in which an integer is 0."""
         self.primes.update(prime_factors(integer))
 
     def vanishes(self, polynomial: Polynomial) -> bool:
-        """Return whether a reduced polynomial is 0."""
+        """Return whether a polynomial is 0."""
         return not polynomial
 
     def factor(self, polynomial: Polynomial) -> tuple[Any, Counter[Polynomial]]:
@@ -91,18 +69,8 @@ class Symbols:
         return unit, found
 
     def reduced(self, numerator: Polynomial, denominator: Counter[Polynomial]) -> "Symbolic":
-        """Return a quotient, with its numerator reduced by the relations and cancelled."""
+        """Return a quotient, with common factors cancelled."""
         denominator = Counter(denominator)
-        for variable, degree, lead, tail in reversed(self.relations):
-            while (top := numerator.degree(variable)) >= degree:
-                head = numerator.coefficient({variable: top}) * variable ** (top - degree)
-                rest = numerator - head * variable**degree
-                if lead.is_constant():
-                    numerator = rest - head * tail * (1 / lead.lc())
-                else:
-                    unit, below = self.factor(lead)
-                    numerator = (rest * lead - head * tail) * (1 / unit)
-                    denominator += below
         if not numerator:
             return Symbolic(self, numerator, Counter())
         for divisor in denominator:
@@ -180,8 +148,12 @@ class Symbolic:
     __hash__ = None  # type: ignore[assignment]
 
     def __repr__(self) -> str:
-        below = "*".join(f"({d})^{e}" if e > 1 else f"({d})" for d, e in self.denominator.items())
-        return f"({self.numerator})/({below})" if below else str(self.numerator)
+        scale = self.numerator.denominator()
+        above, below = self.numerator * scale, self.symbols.product(self.denominator) * scale
+        if below == 1:
+            return str(above)
+        top = f"({above})" if above.number_of_terms() > 1 else str(above)
+        return f"{top}/{below}" if str(below).isalnum() else f"{top}/({below})"
 
 
 def over_common_denominator(

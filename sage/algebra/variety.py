@@ -1,11 +1,18 @@
 """Irreducible varieties over Q: what vanishes on them, their points modulo p, their divisors."""
 
 import functools
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any, TypeAlias
 
 from isoproof.algebra import cas
-from isoproof.algebra.symbolic import Polynomial, Symbols, content, factors, primitive
+from isoproof.algebra.symbolic import (
+    Polynomial,
+    Symbols,
+    content,
+    factors,
+    prime_factors,
+    primitive,
+)
 from isoproof.support.seeded import Stream
 
 # A variable, and a polynomial of which it is a root once all the variables before it have values.
@@ -58,7 +65,7 @@ class FunctionField(Symbols):
     """The rational functions on a variety. They are reduced only to be compared."""
 
     def __init__(self, variety: Variety) -> None:
-        super().__init__(variety.ring.variable_names())
+        super().__init__(variety.ring)
         self.variety = variety
 
     def vanishes(self, polynomial: Polynomial) -> bool:
@@ -102,7 +109,51 @@ def components(ring: Any, polynomials: Sequence[Polynomial]) -> list[Variety]:
     singular = cas.module("sage.libs.singular.function_factory").ff
     primes = singular.primdec__lib.minAssChar(ring.ideal(polynomials))
     bases = sorted((_basis(ring, list(prime)) for prime in primes), key=str)
-    return [Variety(ring, basis, triangular(polynomials)) for basis in bases if basis != [1]]
+    return [Variety(ring, basis, _equations(ring, basis)) for basis in bases if basis != [1]]
+
+
+def from_groebner_basis(ring: Any, basis: Sequence[Polynomial]) -> Variety:
+    """Return the variety of a prime ideal that is given by a Gröbner basis, which is checked."""
+    if len(basis) > 1 and not ring.ideal(basis).basis_is_groebner():
+        raise ValueError("the relations are no Gröbner basis in this order")
+    return Variety(ring, basis, _equations(ring, basis))
+
+
+def _equations(ring: Any, basis: Sequence[Polynomial]) -> list[Equation]:
+    """Return one equation for each variable that a prime ideal does not leave free.
+
+    With the free variables last in a lexicographic order, a Gröbner basis holds the minimal
+    polynomial of each other variable over the field of those after it.
+    """
+    if (found := triangular(basis)) or not basis:
+        return found
+    singular = cas.module("sage.libs.singular.function_factory").ff
+    free = list(singular.indepSet(ring.ideal(basis), attributes={ring.ideal(basis): {"isSB": 1}}))
+    order = sorted(ring.gens(), key=lambda variable: free[ring.gens().index(variable)])
+    lexicographic = cas.PolynomialRing(cas.QQ, len(order), list(map(str, order)), order="lex")
+    reduced = sorted(lexicographic.ideal(list(map(lexicographic, basis))).groebner_basis())
+    equations: dict[Polynomial, Polynomial] = {}
+    for polynomial in reduced:
+        equations.setdefault(ring(polynomial.variables()[0]), primitive(ring(polynomial)))
+    return list(equations.items())
+
+
+def primes_with_more_points(
+    polynomials: Sequence[Polynomial], units: Collection[Polynomial]
+) -> set[int]:
+    """Return primes outside which every common zero, where no unit vanishes, lifts to Q-bar.
+
+    So it does if each polynomial has a variable of its own, with a unit as leading coefficient.
+    Otherwise it does modulo each prime that divides no leading coefficient of a basis over Z.
+    """
+    if len(polynomials) < 2:
+        return set()
+    leads = [_lead(polynomial, variable) for variable, polynomial in triangular(polynomials)]
+    if not leads or not all(f in units for lead in leads for f, _ in factors(lead)):
+        ring = polynomials[0].parent().change_ring(cas.ZZ)
+        basis = ring.ideal([ring(primitive(f)) for f in polynomials]).groebner_basis()
+        return {p for polynomial in basis for p in prime_factors(polynomial.lc())}
+    return {p for lead in leads for p in prime_factors(content(lead).numerator())}
 
 
 def _basis(ring: Any, polynomials: list[Polynomial]) -> list[Polynomial]:

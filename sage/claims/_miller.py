@@ -9,7 +9,7 @@ from isoproof.algebra import cas
 from isoproof.fields.extension import EXTENSIONS
 from isoproof.fields.fp2 import Fp2
 from isoproof.oracles.group_law import Montgomery, Point
-from isoproof.oracles.pairings import PariPairings
+from isoproof.oracles.pari_curve import PariCurve
 from isoproof.oracles.weierstrass import Weierstrass
 from isoproof.pairings.curve import Affine, Curve
 from isoproof.prover.finding import Finding
@@ -41,7 +41,9 @@ def generically(
 
     Without an `addend`, P is R.
     """
-    names = ["a", "x1", "y1", "z", "f", "x", "y", *["xP", "yP"] * addend, *["i"] * twisted]
+    names = ["a", "x1", "y1", "z", "f", "x", "y"]
+    names += ["xP", "yP"] if addend else []
+    names += ["i"] if twisted else []
 
     def generic(values: Sequence[Any]) -> Generic:
         v = dict(zip(names, values, strict=True))
@@ -106,7 +108,7 @@ class Toy(NamedTuple):
     """A curve over a small F_p², as the product and as PARI see it, with each point's order."""
 
     curve: Curve
-    oracle: PariPairings
+    oracle: PariCurve
     orders: dict[Point, int]
 
     def shown(self, n: int, p: Point, q: Point) -> dict[str, object]:
@@ -138,5 +140,5 @@ def toy(p: int, a: tuple[int, int], b: tuple[int, int] | None = None, extension:
     """Return the curve with these coordinates, over the first or a later field that p allows."""
     field = Fp2(p, [e for e in EXTENSIONS if e.applies(p)][extension])
     curve = Curve(field, field.element(*a), field.element(*b) if b else field(1))
-    oracle = PariPairings(Montgomery(curve.A, curve.B))
+    oracle = PariCurve(Montgomery(curve.A, curve.B))
     return Toy(curve, oracle, {point: oracle.order(point) for point in oracle.points()})

@@ -7,8 +7,9 @@ from typing import Any
 from isoproof.algebra.formula import Formula, Shape
 from isoproof.algebra.program import Program
 from isoproof.algebra.ring import Kind, Op
-from isoproof.prover.spec import Result, Spec, Values, conjugate_name
-from isoproof.prover.subject import SCALE, without_conjugates
+from isoproof.prover.binding import runner_of, with_conjugate_inputs
+from isoproof.prover.spec import Part, Runner, Spec, Values, conjugate_name
+from isoproof.prover.specs._montgomery import OnMontgomery
 from isoproof.readers.listing import Listing, names
 
 # The records of x-only arithmetic whose scale means nothing. In a cubical ladder it does.
@@ -23,13 +24,13 @@ class SameAs(Spec):
     example = ""
     characteristics = ()
     straight_line = True
-    reference: Program
+    reference: Runner  # it gives every part, in order
 
-    def __init__(self, name: str, kinds: Mapping[str, Kind], results: Sequence[Result]) -> None:
-        self.name, self.results, self._kinds = name, tuple(results), dict(kinds)
+    def __init__(self, name: str, kinds: Mapping[str, Kind], parts: Sequence[Part]) -> None:
+        self.name, self.parts, self._kinds = name, tuple(parts), dict(kinds)
         self.inputs = tuple(kinds)
         self.kind = Kind.FP2 if Kind.FP2 in kinds.values() else Kind.FP
-        outputs = ", ".join(name for result in results for name in result.names)
+        outputs = ", ".join(name for result in parts for name in result.names)
         self.summary = f"{outputs} from {', '.join(kinds)}"
         spelled = (re.sub(r"[^A-Za-z0-9]", "_", name) for name in kinds)
         self._variables = dict(zip(kinds, spelled, strict=True))
@@ -54,8 +55,7 @@ class SameAs(Spec):
         return {name: v[variable] for name, variable in self._spelled().items()}
 
     def expected(self, v: Values) -> Sequence[Sequence[Any]]:
-        outputs = self.reference.run(self.given(v))
-        return [[outputs[name] for name in result.names] for result in self.results]
+        return [values for _, values in self.reference(self.given(v))]
 
     def applies(self, p: int) -> bool:
         return not self.conjugates or p % 4 == 3
@@ -65,19 +65,20 @@ def like_builtin(formula: Formula) -> SameAs:
     """Return the SPEC of a built-in formula. Names are its own, without underscores."""
     projective = formula.function.__module__.startswith("isoproof.curves.")
 
-    def result(shape: Shape) -> Result:
+    def result(shape: Shape) -> Part:
         leaves = tuple(name.replace("_", "") for name, _ in shape.leaves())
         scales = projective and shape.record is not None and shape.record.__name__ in _PROJECTIVE
-        return Result(shape.name, leaves, (1, 1) if scales else ())
+        return Part(shape.name, leaves, (1, 1) if scales else ())
 
     program = formula.program
     inputs = tuple(i._replace(name=i.name.replace("_", "")) for i in program.inputs)
     outputs = tuple(o._replace(name=o.name.replace("_", "")) for o in program.outputs)
     spec = SameAs(formula.name, dict(inputs), list(map(result, formula.results)))
     spec.oracle = f"the built-in {formula.name}"
-    spec.reference = Program(inputs, program.steps, outputs).pruned()
-    spec.conjugates = any(step.op is Op.CONJ for step in spec.reference.steps)
-    spec.reference = without_conjugates(spec.reference)
+    reference = Program(inputs, program.steps, outputs).pruned()
+    spec.conjugates = any(step.op is Op.CONJ for step in reference.steps)
+    layout = [(i, part.names) for i, part in enumerate(spec.parts)]
+    spec.reference = runner_of(with_conjugate_inputs(reference), layout)
     return spec
 
 
@@ -95,15 +96,17 @@ def interface_of(listing: Listing) -> SameAs:
             outputs += [c + name[1:] for c in "XYZ" if c + name[1:] in listing.assigned()]
     if not outputs:
         raise listing.end.error("it computes nothing")
-    results = []
+    parts = []
     for name in dict.fromkeys(outputs):
         x, y, z = (letter + name[1:] for letter in "XYZ")
         if name[0] not in "XZ" or x not in outputs or z not in outputs or y in outputs:
-            results.append(Result(name, (name,)))
+            parts.append(Part(name, (name,)))
         elif name == x:
-            results.append(Result(f"({x} : {z})", (x, z), (1, 1)))
-    spec = SameAs(listing.end.source, dict.fromkeys(_inputs(listing), Kind.FP2), results)
-    spec.oracle, spec.montgomery = spec.name, "a" in spec.inputs and SCALE not in spec.inputs
+            parts.append(Part(f"({x} : {z})", (x, z), (1, 1)))
+    spec = SameAs(listing.end.source, dict.fromkeys(_inputs(listing), Kind.FP2), parts)
+    spec.oracle = spec.name
+    if "a" in spec.inputs and "C" not in spec.inputs:  # so that a24 and the like have a meaning
+        spec.parameters, spec.constants = OnMontgomery.parameters, OnMontgomery.constants
     return spec
 
 

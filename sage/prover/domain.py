@@ -1,61 +1,106 @@
-"""The inputs on which a formula is judged: those of its SPEC, less what it assumes and requires."""
+"""The inputs on which a path is judged: the valid ones that meet its assumptions and its tests."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from isoproof.algebra import cas
 from isoproof.algebra.factored import Products
 from isoproof.algebra.program import Program
 from isoproof.algebra.ring import Op
-from isoproof.algebra.symbolic import Polynomial, Symbolic, Symbols, content, factors
-from isoproof.algebra.variety import Variety, components, sample, value_at
+from isoproof.algebra.symbolic import Polynomial, Symbolic, Symbols, content, factors, ring_of
+from isoproof.algebra.variety import (
+    Variety,
+    components,
+    from_groebner_basis,
+    primes_with_more_points,
+    sample,
+    value_at,
+)
+from isoproof.prover.binding import BoundPath, Condition
 from isoproof.prover.spec import Spec, conjugate_name
-from isoproof.prover.subject import SCALE, Subject
-from isoproof.support.errors import InputError
+from isoproof.support.errors import InputError, TimeLimitError
 from isoproof.support.seeded import Stream
 
 _MAX_DEGREE = 64  # of an assumption, which is multiplied out
 
 
-class NoInputsError(InputError):
-    """No valid input is left, so that anything could be proved."""
+class _NoInputs(Exception):
+    """The conditions contradict each other."""
 
 
 class Domain:
     """Irreducible `components` in the SPEC's variables and the formula's parameters.
 
-    An assumption is solved for one of the variables, which `values` then gives in the others.
+    An equation that is linear in a variable is solved for it, and `values` then gives that variable
+    in the others. Modulo the `primes`, there may be valid inputs that lie on no component.
     """
 
-    def __init__(self, spec: Spec, subject: Subject) -> None:
-        self.spec, self.subject = spec, subject
+    def __init__(self, spec: Spec, path: BoundPath) -> None:
+        self.spec, self.path = spec, path
         self.parameters = {
-            name: name if name == SCALE else f"parameter{i}"
-            for i, name in enumerate(subject.parameters)
+            name: name if name in spec.parameters else f"parameter{i}"
+            for i, name in enumerate(path.parameters)
         }
-        self.symbols = Symbols([*spec.variables, *self.parameters.values()])
-        self.values = {name: self.symbols[name] for name in self.symbols.names}
+        names = [*spec.variables, *self.parameters.values()]
+        self.symbols = Symbols(ring_of(names, spec.groebner_block))
+        self.values = {name: self.symbols[name] for name in names}
         self._relations = [self._closure(value) for value in spec.relations(self.values)]
         self.nonzero = [self._numerators(values) for values in spec.nonzero(self.values)]
         self._solved: list[tuple[Polynomial, Symbolic]] = []
         self._free = [self.values[name].numerator for name in self.parameters.values()]
         self.symbols.primes = set(spec.characteristics)
-        for text, program in subject.assumptions.items():
-            self._assume(text, program)
-        self.nonzero += [(parameter,) for parameter in self._free]
-        self._eliminate()
-        self.components = self._components()
-        for text, program in subject.requirements.items():
-            self._require(text, program)
+        self.assumed: list[str] = []  # each assumption, with its solution
+        self.components: list[Variety] = []
+        try:
+            self._restrict()
+        except (_NoInputs, ZeroDivisionError):  # a division by what the assumptions make zero
+            self.components = []
         self.primes = set(self.symbols.primes)
 
+    def _restrict(self) -> None:
+        def of_kind(*keywords: str) -> list[Condition]:
+            return [c for c in self.path.conditions if c.keyword in keywords]
+
+        for condition in of_kind("assume"):
+            self._assume(condition)
+        self.nonzero += [(parameter,) for parameter in self._free]
+        for condition in of_kind("require"):
+            above, divisors = self._factors(condition.program)
+            self._exclude_zeros(above, *divisors)
+        tests = [(c, *self._factors(c.program)) for c in of_kind("zero", "nonzero")]
+        for condition, above, _ in tests:
+            if condition.keyword == "nonzero":
+                self._exclude_zeros(above)
+            elif above is not None:
+                self._relations.append(cas.prod(above, self.symbols.ring.one()))
+        for condition, _, divisors in tests:
+            if not {f for divisor in divisors for f, _ in factors(divisor)} <= self.units():
+                raise TimeLimitError(
+                    f"the test {condition.text} follows a division that may be by 0"
+                )
+        restricted = bool(of_kind("assume", "zero"))
+        if self.spec.groebner_block is not None and not restricted:
+            found = [from_groebner_basis(self.symbols.ring, self._relations)]
+        else:
+            self._eliminate()
+            found = components(self.symbols.ring, self._relations)
+        self._exclude_contents()
+        if restricted:  # of its own equations, the SPEC promises that every point lifts
+            self.symbols.primes |= primes_with_more_points(self._relations, self.units())
+        self.components = list(filter(self.admits, found))
+
     def inputs(self, values: Mapping[str, Any]) -> dict[str, Any]:
-        """Return what a subject's programs take, from values of the variables in any field."""
+        """Return what a path's programs take, from values of the variables in any field."""
         return {**self.spec.given(values), **{n: values[v] for n, v in self.parameters.items()}}
 
     def free_parameters(self) -> list[str]:
         """Return the parameters that no assumption has fixed."""
-        return [self.words(parameter) for parameter in self._free]
+        bound = {v for component in self.components for f in component.basis for v in f.variables()}
+        return [self.words(parameter) for parameter in self._free if parameter not in bound]
+
+    def codimension(self, component: Variety) -> int:
+        """Return how many equations cut out a component, the solved ones included."""
+        return len(self._solved) + len(component.equations)
 
     def admits(self, variety: Variety) -> bool:
         """Return whether a variety holds valid inputs."""
@@ -66,10 +111,10 @@ class Domain:
         alone = (group[0] for group in self.nonzero if len(group) == 1)
         return {factor for polynomial in alone for factor, _ in factors(polynomial)}
 
-    def landmarks(self) -> dict[str, tuple[Polynomial, ...]]:
+    def exceptional_sets(self) -> dict[str, tuple[Polynomial, ...]]:
         """Return the SPEC's words for exceptional inputs, each with its equations."""
-        generic = Symbols(self.symbols.names)
-        marks = self.spec.landmarks({name: generic[name] for name in generic.names})
+        generic = Symbols(self.symbols.ring)
+        marks = self.spec.exceptional_sets({name: generic[name] for name in generic.names})
         found = {words: self._numerators(values) for words, values in marks.items()}
         for variable, value in self._solved:
             found = {w: self._moved(group, variable, value) for w, group in found.items()}
@@ -103,52 +148,77 @@ class Domain:
 
     def _closure(self, value: Symbolic) -> Polynomial:
         """Return the equation of a relation, without the factors that were divided by."""
+        if self.spec.groebner_block is not None:
+            return value.numerator
         kept = (f for f, _ in factors(value.numerator) if f not in self.symbols.divisors)
         return cas.prod(kept, self.symbols.ring.one())
 
     def _numerators(self, values: Any) -> tuple[Polynomial, ...]:
         group = values if isinstance(values, tuple) else (values,)
-        return tuple(self.symbols(value).numerator for value in group)
+        return tuple(filter(None, (self.symbols(value).numerator for value in group)))
 
-    def _assume(self, text: str, program: Program) -> None:
-        if _degree_bound(program) > _MAX_DEGREE:
-            raise InputError(f"the assumption {text} may have a degree above {_MAX_DEGREE}")
-        contradiction = NoInputsError(f"no valid input of {self.spec.name} has {text}")
+    def _factors(self, program: Program) -> tuple[list[Polynomial] | None, list[Polynomial]]:
+        """Return the factors of a condition's value, or None if it is 0; and what it divides by."""
+        field = Products(Variety(self.symbols.ring, []))
+        inputs = {name: field(value) for name, value in self.inputs(self.values).items()}
         try:
-            self.symbols.divisors.clear()
-            (value,) = program.run(self.inputs(self.values)).values()
-            self.nonzero += [(divisor,) for divisor in self.symbols.divisors]
-            if not value:
-                return
-            self.symbols.exclude(content(value.numerator).numerator())
-            units = self.units() | set(self._free)
-            found = [factor for factor, _ in factors(value.numerator)]
-            self.nonzero += [(factor,) for factor in found if factor in units]
-            left = [factor for factor in found if factor not in units]
-            if not left:
-                raise contradiction
-            solution = self._solution(left[0], units) if len(left) == 1 else None
-            if solution is None:
-                raise InputError(f"cannot solve {text} for one input; write it as NAME = VALUE")
-            self._substitute(*solution)
+            (value,) = program.run(inputs).values()
         except ZeroDivisionError:
-            raise contradiction from None
-        if not all(self.nonzero):
-            raise contradiction
+            if any(c.program is program and c.keyword == "require" for c in self.path.conditions):
+                raise
+            raise TimeLimitError("a test follows a division by 0") from None
+        self.symbols.primes |= field.primes
+        if value:
+            self.symbols.exclude(value.unit.numerator())
+        return value.above if value else None, list(field.divisors)
+
+    def _exclude_zeros(self, above: Sequence[Polynomial] | None, *others: Polynomial) -> None:
+        if above is None:
+            raise _NoInputs
+        self.nonzero += [(factor,) for factor in (*above, *others)]
+
+    def _assume(self, condition: Condition) -> None:
+        """Solve an assumption for one variable, or else add it to the relations."""
+        if _degree_bound(condition.program) > _MAX_DEGREE:
+            raise InputError(
+                f"the assumption {condition.text} may have a degree above {_MAX_DEGREE}"
+            )
+        self.symbols.divisors.clear()
+        (value,) = condition.program.run(self.inputs(self.values)).values()
+        self.nonzero += [(divisor,) for divisor in self.symbols.divisors]
+        if not value:
+            self.assumed.append(f"{condition.text}, which holds anyway")
+            return
+        units = self.units() | set(self._free)
+        self.nonzero += [(factor,) for factor, _ in factors(value.numerator) if factor in units]
+        left = self._without(value.numerator, units)
+        if len(left) == 1 and (solution := self._solution(left[0], units)):
+            solved = self.words(f"{solution[0]} = {solution[1]}")
+            self._substitute(*solution)
+        else:
+            solved = self.words(" or ".join(f"{factor} = 0" for factor in left))
+            self._relations.append(cas.prod(left))
+        same = solved.replace(" ", "") == condition.text.replace(" ", "")
+        self.assumed.append(solved if same else f"{condition.text}, that is {solved}")
+
+    def _without(self, equation: Polynomial, units: set[Polynomial]) -> list[Polynomial]:
+        """Return the irreducible factors of an equation that can vanish."""
+        self.symbols.exclude(content(equation).numerator())
+        left = [factor for factor, _ in factors(equation) if factor not in units]
+        if not left:
+            raise _NoInputs
+        return left
 
     def _eliminate(self) -> None:
         """Solve those relations that are linear, which leaves fewer to compute with."""
-        while self._relations and all(self.nonzero):
+        while self._relations:
             units = self.units()
-            left = ([f for f, _ in factors(r) if f not in units] for r in self._relations)
-            solutions = (self._solution(found[0], units) for found in left if len(found) == 1)
+            factored = [self._without(relation, units) for relation in self._relations]
+            self._relations = list(dict.fromkeys(map(cas.prod, factored)))
+            solutions = (self._solution(found[0], units) for found in factored if len(found) == 1)
             if (solution := next(filter(None, solutions), None)) is None:
                 return
-            self._exclude_contents()
-            try:
-                self._substitute(*solution)
-            except ZeroDivisionError:
-                self.nonzero.append(())
+            self._substitute(*solution)
 
     def _exclude_contents(self) -> None:
         for group in filter(None, (*self.nonzero, *((relation,) for relation in self._relations))):
@@ -175,10 +245,13 @@ class Domain:
     def _substitute(self, variable: Polynomial, value: Symbolic) -> None:
         if variable in self._free:
             self._free.remove(variable)
-            self.nonzero += [(variable,)] if str(variable) == SCALE else []
+            if str(variable) in self.spec.parameters:  # a user's own parameter may be defined as 0
+                self.nonzero.append((variable,))
         self._solved.append((variable, value))
         self._relations = list(self._moved(self._relations, variable, value))
         self.nonzero = [self._moved(group, variable, value) for group in self.nonzero]
+        if not all(self.nonzero):
+            raise _NoInputs
         for name, old in self.values.items():
             above, below = old.numerator, self.symbols.product(old.denominator)
             self.values[name] = _horner(above, variable, value) / _horner(below, variable, value)
@@ -189,34 +262,6 @@ class Domain:
     ) -> tuple[Polynomial, ...]:
         """Return the numerators that some polynomials have at a value, but for those that are 0."""
         return tuple(filter(None, (_horner(f, variable, value).numerator for f in polynomials)))
-
-    def _components(self) -> list[Variety]:
-        self._exclude_contents()
-        found = list(filter(self.admits, components(self.symbols.ring, self._relations)))
-        assumed = " and ".join(self.subject.assumptions)
-        if not found:
-            raise NoInputsError(f"no valid input of {self.spec.name} has {assumed}")
-        if not all(component.equations or not component.basis for component in found):
-            raise InputError(f"{assumed} fixes what the curve's equation determines; assume less")
-        return found
-
-    def _require(self, text: str, program: Program) -> None:
-        kept = []
-        for component in self.components:
-            field = Products(component)
-            try:
-                inputs = {name: field(value) for name, value in self.inputs(self.values).items()}
-                (value,) = program.run(inputs).values()
-            except ZeroDivisionError:
-                continue
-            if value:
-                kept.append(component)
-                self.nonzero += [(factor,) for factor in (*value.above, *field.divisors)]
-                self.symbols.exclude(value.unit.numerator())
-                self.symbols.primes |= field.primes
-        self.components = list(filter(self.admits, kept))
-        if not self.components:
-            raise NoInputsError(f"`require {text}` leaves no valid input of {self.spec.name}")
 
 
 def _degree_bound(program: Program) -> int:

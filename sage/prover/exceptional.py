@@ -14,27 +14,28 @@ from isoproof.algebra import cas
 from isoproof.algebra.factored import Factored
 from isoproof.algebra.symbolic import Polynomial, content, exact_quotient, factors, prime_factors
 from isoproof.algebra.variety import Locus
-from isoproof.prover.domain import Domain
 from isoproof.prover.proof import Proof
+from isoproof.prover.spec import Part
 
 
 class Exceptions:
     """The exceptional inputs of one component in words, and the primes that have more."""
 
-    def __init__(self, domain: Domain, proof: Proof) -> None:
-        self.domain, self.component = domain, proof.component
-        self.sentences: list[str] = []
-        self._units = domain.units()
+    def __init__(self, proof: Proof, edge: str = "") -> None:
+        """`edge` says where the component lies, if it is only a part of the valid inputs."""
+        self.domain, self.component, self._edge = proof.domain, proof.component, edge
+        self.sentences = [] if proof.defined else [f"it divides by zero when {edge}"]
+        self._units = self.domain.units()
         divisors = self._irreducible(proof.divisors)
         self.primes = self._vertical(1, divisors)
         self._say("it divides by zero", [s for divisor in divisors for s in self._zeros(divisor)])
-        for result, coordinates in proof.outputs:
-            if result.weights:
-                # On a curve, the two lightest coordinates vanish only with the others.
-                order = sorted(range(len(coordinates)), key=result.weights.__getitem__)
-                systems = self._common_zeros([coordinates[i] for i in order[:2]])
-                subject = f"{result.label} is" if len(proof.outputs) > 1 else "it gives"
-                self._say(f"{subject} ({' : '.join('0' * len(coordinates))})", systems)
+        for part, coordinates in proof.outputs:
+            subject = f"{part.label} is" if len(proof.outputs) > 1 else "it gives"
+            what = f"{subject} ({' : '.join('0' for _ in coordinates)})"
+            if part.weights and any(coordinates):
+                self._say(what, self._common_zeros(part, coordinates))
+            elif part.weights:
+                self.sentences.append(f"{what} when {edge}")
 
     def _irreducible(self, polynomials: Iterable[Polynomial]) -> list[Polynomial]:
         """Return the factors of some polynomials, less those that vanish on no valid input."""
@@ -46,16 +47,19 @@ class Exceptions:
         norms = filter(None, map(self.component.norm, group))
         return prime_factors(cas.prod((content(norm).numerator() for norm in norms), unit))
 
-    def _common_zeros(self, values: Sequence[Factored]) -> list[tuple[Polynomial, ...]]:
-        """Return systems of equations that hold every component on which two values vanish."""
-        values = [value for value in values if value]
+    def _common_zeros(self, part: Part, values: Sequence[Factored]) -> list[tuple[Polynomial, ...]]:
+        """Return systems of equations that hold every component on which some values all vanish."""
+        values = [values[i] for i in part.decisive if values[i]] or list(filter(None, values))
         groups = [self._irreducible(value.above) for value in values]
         units = (value.unit.numerator() for value in values)
         self.primes |= set.intersection(*map(self._vertical, units, groups))
-        common = [factor for factor in groups[0] if factor in groups[-1]]
-        left, right = ([factor for factor in groups[i] if factor not in common] for i in (0, -1))
+        common = [factor for factor in groups[0] if all(factor in group for group in groups)]
         systems = [system for factor in common for system in self._zeros(factor)]
-        return systems + [s for pair in itertools.product(left, right) for s in self._over(pair)]
+        # Elsewhere one factor of each coordinate vanishes; a factor may serve several.
+        others = ([factor for factor in group if factor not in common] for group in groups)
+        choices = dict.fromkeys(map(frozenset, itertools.product(*others)))
+        least = (c for c in choices if not any(other < c for other in choices))
+        return systems + [system for choice in least for system in self._over(list(choice))]
 
     def _zeros(self, factor: Polynomial) -> list[tuple[Polynomial, ...]]:
         """Return systems for the zeros of one polynomial; on a modular curve, small ones."""
@@ -73,7 +77,8 @@ class Exceptions:
         norms = [self.component.norm(polynomial) for polynomial in ordered]
         if not all(norms):  # the equations have other solutions, on which a polynomial is 0
             return [tuple(ordered)]
-        shared = [f for f in self._irreducible(norms[:1]) if exact_quotient(norms[-1], f)]
+        candidates = self._irreducible(norms[:1])
+        shared = [f for f in candidates if all(exact_quotient(norm, f) for norm in norms[1:])]
         leads = self._irreducible(self.component.leads())
         return [(hypersurface, *ordered) for hypersurface in dict.fromkeys(leads + shared)]
 
@@ -86,7 +91,7 @@ class Exceptions:
     def _places(self, system: Sequence[Polynomial]) -> Iterator[str]:
         """Yield in words the valid components of codimension 1 that solve a system."""
         if len(system) == 1 and self._is_free(system[0]):  # it has valid zeros; no need to saturate
-            marks = self._landmarks.items()
+            marks = self._named_sets.items()
             named = (w for w, zeros in marks if all(exact_quotient(f, system[0]) for f in zeros))
             yield next(named, None) or self._equation(system[0])
             return
@@ -95,7 +100,7 @@ class Exceptions:
             locus = locus and locus.within(polynomial)
         for group in sorted(self.domain.nonzero, key=lambda group: max(map(_size, group))):
             locus = locus.without(*group)
-        for words, zeros in self._landmarks.items() if locus else ():
+        for words, zeros in self._named_sets.items() if locus else ():
             if (rest := locus.without(*zeros)) is not locus:
                 locus = rest
                 yield words
@@ -110,8 +115,8 @@ class Exceptions:
         return f"{text} = 0"
 
     @functools.cached_property
-    def _landmarks(self) -> dict[str, tuple[Polynomial, ...]]:
-        marks = self.domain.landmarks().items()
+    def _named_sets(self) -> dict[str, tuple[Polynomial, ...]]:
+        marks = self.domain.exceptional_sets().items()
         return {w: zeros for w, zeros in marks if not all(map(self.component.vanishes, zeros))}
 
     def _say(self, what: str, systems: Iterable[Sequence[Polynomial]]) -> None:
@@ -120,12 +125,13 @@ class Exceptions:
         if not places:
             return
         clauses: dict[str, list[str]] = {}
-        for place in dict.fromkeys([*(w for w in self._landmarks if w in places), *places]):
+        for place in dict.fromkeys([*(w for w in self._named_sets if w in places), *places]):
             subject, _, rest = place.partition(" is ")
             clauses.setdefault(subject, []).append(rest)
         parts = [f"{s} is {' or '.join(rest)}" if any(rest) else s for s, rest in clauses.items()]
-        self.sentences.append(f"{what} when {', or '.join(parts)}")
+        sentence = f"{what} when {', or '.join(parts)}"
+        self.sentences.append(f"if {self._edge}, {sentence}" if self._edge else sentence)
 
 
-def _size(polynomial: Polynomial) -> tuple[int, str]:
-    return polynomial.number_of_terms() * polynomial.degree(), str(polynomial.lm())
+def _size(polynomial: Polynomial) -> tuple[int, str, Polynomial]:
+    return polynomial.number_of_terms() * polynomial.degree(), str(polynomial.lm()), polynomial

@@ -26,10 +26,13 @@ class Finding:
     exceptional: tuple[str, ...] = ()  # inputs on which the formula gives (0 : 0), or is wrong
     counterexample: dict[str, str] = field(default_factory=dict)  # "p", inputs, "got", "expected"
     notes: tuple[str, ...] = ()
+    unchecked: tuple[str, ...] = ()  # the formula's results that no part of the SPEC judged
+    caveats: tuple[str, ...] = ()  # what the first line must add to the verdict
 
     def rows(self) -> list[tuple[str, str]]:
         """Return the evidence as labelled lines, for people."""
-        rows = [("method", self.method)]
+        rows = [("unchecked", ", ".join(self.unchecked))] if self.unchecked else []
+        rows.append(("method", self.method))
         if self.characteristics:
             rows.append(("excludes", f"characteristic {', '.join(map(str, self.characteristics))}"))
         if self.conditions:

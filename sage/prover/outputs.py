@@ -1,150 +1,316 @@
-"""Which values of a listing are the outputs of a SPEC, and how they convert to them."""
+"""Which results of a formula are the parts of a SPEC, and which are left unchecked."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from fractions import Fraction
+from typing import NamedTuple
 
-from isoproof.algebra.program import Program
-from isoproof.algebra.record import Recorder, Value
-from isoproof.algebra.ring import Op, apply
-from isoproof.prover.spec import Result, Spec
+from isoproof.prover.spec import Counts, Form, Part, Spec
 from isoproof.readers.listing import (
     Expression,
     Item,
     Listing,
-    Operand,
-    Place,
+    Reading,
     Statement,
     evaluate,
+    lone_name,
     named,
     names,
 )
 from isoproof.readers.text import read_equations
-
-# Two of these, left over at the end, give a curve that has no other name.
-_CURVE_FORMS = {"A24plus": "A3 + 2*C3", "A24minus": "A3 - 2*C3", "C24": "4*C3"}
+from isoproof.support.errors import InputError
 
 
-def _own_names(spec: Spec) -> set[str]:
-    found = {name for result in spec.results for name in (*result.names, *result.aliases)}
-    return found | {"f3"} if spec.miller_power else found
+class UnboundError(InputError):
+    """A name has no meaning, or an output has no name: a binding may mend it."""
+
+
+class Result(NamedTuple):
+    """One of a formula's results. A formula may give the same part more than once."""
+
+    part: int  # its index in the SPEC
+    values: Mapping[str, Expression]  # by the SPEC's names, in the formula's names at the end
+    note: str = ""  # how it was found, if that is not plain
+
+
+def output_names(spec: Spec) -> set[str]:
+    """Return the names that a binding or an `output` line may give a result."""
+    return {name for part in spec.parts for spelling in _spellings(part) for name in spelling}
+
+
+def _spellings(part: Part) -> list[tuple[str, ...]]:
+    always = (form.meanings for form in part.forms if form.counts is Counts.ALWAYS)
+    return [part.names, *part.aliases, *dict.fromkeys(always)]
 
 
 def is_output(bind: Statement, spec: Spec) -> bool:
     """Return whether a binding says what a name holds at the end, and not at the start."""
-    own = _own_names(spec) - set(spec.inputs)
+    own = output_names(spec) - set(spec.inputs)
     return any(item.value in own for item in names(*bind.right))
 
 
-def find(
-    listing: Listing, spec: Spec, binds: Sequence[Statement], final: Callable[[Item], Value]
-) -> tuple[dict[str, Operand], list[str]]:
-    """Return the outputs by the SPEC's names, and remarks. `final` reads a name at the end."""
-    assigned = listing.assigned()
-    for item in names(*(bind.left[0] for bind in binds)):
-        if item.value not in assigned:
-            raise item.place.error(f"the formula never assigns {item.value}")
-    stated: dict[str, Operand] = dict(_solve(binds, spec, final))
-    for statement in listing.statements:
-        if statement.keyword == "output":
-            for (item,), expression in zip(statement.left, statement.right, strict=True):
-                if item.value not in _own_names(spec):
-                    raise item.place.error(
-                        f"{spec.name} has no output {item.value}; {_wanted(spec)}"
-                    )
-                if item.value in stated:
-                    raise item.place.error(f"the output {item.value} is given twice")
-                stated[item.value] = evaluate(expression, final)
-    # A name that is bound to one output is not also the output of its own name.
-    taken = {item.value for bind in binds for item in names(*bind.left)}
-    available = {name for name in assigned if name not in taken}
+def with_returns_named(reading: Reading) -> Reading:
+    """Return the paths with each returned value assigned to a name, such as `return[0]`."""
+    lists = {tuple(map(lone_name, listing.returned())) for listing in reading}
+    if len({len(found) for found in lists}) > 1:
+        raise reading[0].end.error("the paths return different numbers of values")
 
-    def value(name: str) -> Operand:
-        return stated[name] if name in stated else final(named(name, listing.end)[0])
+    def rewritten(statement: Statement) -> Iterator[Statement]:
+        if statement.keyword == "return":
+            left = tuple(
+                value
+                if lone_name(value) and len(lists) == 1
+                else named(f"return[{i}]", value[0].place)
+                for i, value in enumerate(statement.right)
+            )
+            for name, value in zip(left, statement.right, strict=True):
+                if name is not value:
+                    yield Statement("compute", (name,), (value,))
+            statement = statement._replace(right=left)
+        yield statement
 
-    found, notes = {}, []
-    for result in spec.results:
-        if result.names == ("A3", "C3") and not {"A3", "C3"} & {*stated, *available}:
-            curve = _curve_binds({name: assigned[name] for name in available})
-            stated |= _solve(curve, spec, final)
-            notes += [f"at the end, {' and '.join(b.text for b in curve)}"] if curve else []
-        chosen = _spelling(result, set(stated), available)
-        if result.up_to_constant and spec.miller_power and _gives_f(result, stated, available):
-            found["f"] = value("f3" if "f3" in stated else "f")
-            notes.append("a conjugate counts as an inverse, which it is up to a factor in F_p")
-            continue
-        if not chosen and result.optional:
-            continue
-        missing = [name for name in chosen or result.names if name not in {*stated, *available}]
-        if missing and not (result.affine and missing == [result.names[-1]]):
-            raise listing.end.error(f"missing output {missing[0]}; {_wanted(spec)}")
-        for name, spelled in zip(result.names, chosen, strict=True):
-            found[name] = Fraction(1) if spelled in missing else value(spelled)
-    if not found:
-        raise listing.end.error(f"missing output; {_wanted(spec)}")
-    return found, notes
+    return tuple(
+        replace(listing, statements=tuple(new for s in listing.statements for new in rewritten(s)))
+        for listing in reading
+    )
 
 
-def _gives_f(result: Result, stated: Mapping[str, Operand], assigned: set[str]) -> bool:
-    """Return whether a Miller step updates f, so that N and D are at most its temporaries."""
-    return "f3" in stated or ("f" in assigned and not stated.keys() & set(result.names))
+class Results:
+    """The results of a formula on all its paths. `binds` are the bindings of outputs."""
+
+    def __init__(self, reading: Reading, spec: Spec, binds: Sequence[Statement]) -> None:
+        self.reading, self.spec, self.end = reading, spec, reading[0].end
+        self.returned = [item.value for item in names(*reading[0].returned())]
+        self.free = {name for listing in reading for name in listing.free()}
+        self.assigned: dict[str, None] = {}  # the names that could be results
+        self.unread: dict[str, None] = {}  # those that look like results
+        for listing in reading:
+            assigned = {n: unread for n, unread in listing.assigned().items() if "#" not in n}
+            if listing.visible is not None:
+                assigned = dict.fromkeys(listing.visible, True)
+            assigned |= dict.fromkeys(self.returned, True)
+            self.assigned |= dict.fromkeys(assigned)
+            self.unread |= {name: None for name, unread in assigned.items() if unread}
+        self.stated = self._stated(binds)
+        # A name that is bound to one output is not also the output of its own name.
+        self.taken = {item.value for bind in binds for item in names(*bind.left)}
+        self.renamed: dict[str, str] = {}
+
+    def _stated(self, binds: Sequence[Statement]) -> dict[str, Expression]:
+        """Return the outputs that bindings and `output` lines give."""
+        for item in names(*(bind.left[0] for bind in binds)):
+            if item.value not in self.assigned:
+                hidden = any(listing.visible is not None for listing in self.reading)
+                where = " where its caller can see it" if hidden else ""
+                raise item.place.error(f"the formula never assigns {item.value}{where}")
+        stated = solve(binds, self.spec)
+        for statement in self.reading[0].statements:
+            if statement.keyword == "output":
+                for (item,), expression in zip(statement.left, statement.right, strict=True):
+                    if item.value not in output_names(self.spec):
+                        fault = f"{self.spec.name} has no output {item.value}"
+                        raise item.place.error(f"{fault}; {self._wanted()}")
+                    if item.value in stated:
+                        raise item.place.error(f"the output {item.value} is given twice")
+                    stated[item.value] = expression
+        return stated
+
+    def find(self, renamed: Mapping[str, str]) -> list[Result]:
+        """Return the results. `renamed` has the formula's own name for some inputs of the SPEC."""
+        self.renamed = dict(renamed)
+        found = [result for i in range(len(self.spec.parts)) for result in self._of_part(i)]
+        found += [*self._reordered(found), *self._by_position(found)]
+        for i, part in enumerate(self.spec.parts):
+            if not part.optional and all(result.part != i for result in found):
+                raise self._missing(f" {part.names[0]}")
+        if not found:
+            raise self._missing("")
+        return found
+
+    def _missing(self, name: str) -> UnboundError:
+        return UnboundError(str(self.end.error(f"missing output{name}; {self._wanted()}")))
+
+    def _wanted(self) -> str:
+        joiner = " or " if all(part.optional for part in self.spec.parts) else " and "
+        wanted = joiner.join(", ".join(part.names) for part in self.spec.parts)
+        return f"{self.spec.name} asks for {wanted}"
+
+    def _of_part(self, index: int) -> list[Result]:
+        part, available = self.spec.parts[index], self.assigned.keys() - self.taken
+
+        def score(spelling: Sequence[str]) -> tuple[int, int, int]:
+            own = available.intersection(spelling)
+            return len(self.stated.keys() & spelling), len(self.unread.keys() & own), len(own)
+
+        spelling = max(_spellings(part), key=score)
+        if score(spelling)[0]:  # the user has said which names are meant
+            return [self._spelled(index, spelling)]
+        for form in part.forms:
+            if form.counts is Counts.ALWAYS and available.issuperset(form.names):
+                return [self._in_form(index, form, form.names)]
+        found = [self._spelled(index, spelling)] if any(score(spelling)) else []
+        found += self._in_forms(index, Counts.IF_UNREAD)
+        alone = [] if found else self._in_forms(index, Counts.IF_ALONE)
+        return found or (alone if len(alone) == 1 else [])
+
+    def _spelled(self, index: int, spelling: Sequence[str]) -> Result:
+        """Return a part that is given under its own names, or under their aliases."""
+        part, values = self.spec.parts[index], {}
+        own = part.names if spelling in part.aliases else spelling
+        for name, written in zip(own, spelling, strict=True):
+            if written in self.stated:
+                values[name] = self.stated[written]
+            elif written in self.assigned and written not in self.taken:
+                values[name] = named(written, self.end)
+                self.taken.add(written)
+            elif not (part.affine and name == part.names[-1]):
+                raise self._missing(f" {written}")
+        return Result(index, values)
+
+    def _in_forms(self, index: int, counts: Counts) -> list[Result]:
+        """Return the results that have one of a part's conventional forms."""
+        present = []
+        for form in self.spec.parts[index].forms:
+            for written in dict.fromkeys([form.names, tuple(map(self._own_name, form.names))]):
+                if form.counts is counts and all(self._has(name) for name in written):
+                    present.append((form, written))
+        # Of A24plus, A24minus and C24, one may be a temporary; the unread ones are the result.
+        present.sort(key=lambda pair: self._doubt(pair[1]))
+        found = []
+        for form, written in present:
+            if (self.unread.keys() - self.taken).intersection(written):
+                found.append(self._in_form(index, form, written))
+        return found
+
+    def _has(self, name: str) -> bool:
+        return name in self.assigned or (name in self.free and "'" not in name)
+
+    def _doubt(self, written: Sequence[str]) -> tuple[int, int, int]:
+        unread, assigned = (len(known.keys() & written) for known in (self.unread, self.assigned))
+        return -unread, -len(written), -assigned
+
+    def _own_name(self, name: str) -> str:
+        """Return X′ for X1′, and X for X1, if the formula's X is bound to the input X1."""
+        stem = name.rstrip("'")
+        return self.renamed.get(stem, stem) + name[len(stem) :]
+
+    def _in_form(self, index: int, form: Form, written: Sequence[str]) -> Result:
+        self.taken.update(written)
+        note = " and ".join(f"{n} = {m}" for n, m in zip(written, form.meanings, strict=True))
+        binds = bindings(written, form.meanings)
+        return Result(index, solve(binds, self.spec), f"at the end, {note}")
+
+    def _reordered(self, found: Sequence[Result]) -> Iterator[Result]:
+        """Yield the results whose coordinates `return` lists in another order, in that order."""
+        for result in found:
+            written = [lone_name(value) for value in result.values.values()]
+            listed = [name for name in self.returned if name in written]
+            if len(listed) == len(written) and listed != written:
+                yield self._listed(result.part, listed)
+
+    def _by_position(self, found: Sequence[Result]) -> Iterator[Result]:
+        """Yield the parts that `return` lists under names that mean nothing to the SPEC."""
+        rest, parts = list(self.returned), dict(enumerate(self.spec.parts))
+        for result in found:
+            written = {item.value for item in names(*result.values.values())}
+            if written <= set(self.returned):
+                rest = [name for name in rest if name not in written]
+                parts.pop(result.part, None)
+        # An optional part need not be returned, so beside a result other values may be anything.
+        required = [i for i, part in parts.items() if not part.optional]
+        mixed = [r.part for r in found if {i.value for i in names(*r.values.values())} & {*rest}]
+        wanted = sorted({*required, *mixed} & parts.keys()) if found else list(parts)
+        for i in wanted if rest else ():
+            size = len(parts[i].names)
+            quotient = size == 2 and set(parts[i].weights) == {1}  # X/Z may stand for (X : Z)
+            if len(rest) >= size or (len(rest) == size - 1 and (parts[i].affine or quotient)):
+                yield self._listed(i, rest[:size])
+                rest = rest[size:]
+            elif rest or not parts[i].optional:
+                raise self.end.error(f"`return` lists too few values; {self._wanted()}")
+
+    def _listed(self, index: int, listed: Sequence[str]) -> Result:
+        part = self.spec.parts[index]
+        values = {n: named(name, self.end) for n, name in zip(part.names, listed, strict=False)}
+        return Result(index, values, f"`return` gives {', '.join(listed)} as {part.label}")
+
+    def unchecked(self, found: Sequence[Result]) -> tuple[str, ...]:
+        """Return the results that are no part, and from which no part is computed."""
+        judged = {item.value for result in found for item in names(*result.values.values())}
+        used = judged.union(*(_needed(listing, judged) for listing in self.reading))
+        returned = set(self.returned) - judged
+        return tuple(name for name in self.unread if name in returned or name not in used)
 
 
-def _wanted(spec: Spec) -> str:
-    joiner = " or " if all(result.optional for result in spec.results) else " and "
-    return f"{spec.name} asks for " + joiner.join(", ".join(r.names) for r in spec.results)
+def _needed(listing: Listing, results: set[str]) -> set[str]:
+    """Return the names whose last value goes into some results, or into a test."""
+    live, needed, overwritten = set(results), set[str](), set[str]()
+    for statement in reversed(listing.statements):
+        if statement.keyword == "compute":
+            targets = [item.value for item in names(*statement.left)]
+            wanted = {n: v for n, v in zip(targets, statement.right, strict=True) if n in live}
+            needed |= wanted.keys() - overwritten
+            overwritten.update(targets)
+            live.difference_update(targets)
+            live.update(item.value for item in names(*wanted.values()))
+        elif statement.keyword in ("zero", "nonzero", "require"):
+            live.update(item.value for item in names(*statement.left, *statement.right))
+    return needed
 
 
-def _spelling(result: Result, stated: set[str], assigned: set[str]) -> tuple[str, ...]:
-    """Return the names or the aliases of a result: those that the formula has more of, if any."""
-
-    def score(spelling: tuple[str, ...]) -> tuple[int, int]:
-        return len(stated & set(spelling)), len(assigned & set(spelling))
-
-    best = max((result.names, result.aliases), key=score)
-    return best if any(score(best)) else ()
-
-
-def _curve_binds(unread: Mapping[str, bool]) -> list[Statement]:
-    for mark in ("'", ""):
-        present = [name + mark for name in _CURVE_FORMS if name + mark in unread]
-        if len(present) == 2 and any(unread[name] for name in present):
-            text = ", ".join(f"{name} = {_CURVE_FORMS[name.rstrip(mark)]}" for name in present)
-            return read_equations(text, "the codomain")
-    return []
+def bindings(written: Sequence[str], meanings: Sequence[str]) -> list[Statement]:
+    """Return the bindings of a formula's names, as they are spelled, to meanings in text."""
+    parsed = (read_equations(f"x = {meaning}", "a convention")[0] for meaning in meanings)
+    return [
+        bind._replace(left=(named(name, bind.left[0][0].place),))
+        for name, bind in zip(written, parsed, strict=True)
+    ]
 
 
-def _solve(
-    binds: Sequence[Statement], spec: Spec, final: Callable[[Item], Value]
-) -> dict[str, Value]:
+def solve(binds: Sequence[Statement], spec: Spec) -> dict[str, Expression]:
     """Return the outputs, from bindings that give some names as linear functions of them."""
-    unknowns = list(dict.fromkeys(item.value for bind in binds for item in names(*bind.right)))
+    unknowns = sorted({item.value for bind in binds for item in names(*bind.right)})
+    own = output_names(spec)
+    # Each row has the slopes in the unknowns, then a combination of the names and of 1.
     rows = []
-    for bind in binds:
+    for i, bind in enumerate(binds):
         ((item,),), (expression,) = bind.left, bind.right
-        if not _is_linear(expression) or any(
-            i.value not in _own_names(spec) for i in names(expression)
-        ):
+        if not _is_linear(expression) or any(n.value not in own for n in names(expression)):
             raise item.place.error("bind an output to a linear function of the SPEC's outputs")
-        offset, value = _at(expression, None), final(item)
+        offset = _at(expression, None)
         slopes = [_at(expression, name) - offset for name in unknowns]
-        rows.append((slopes, value - _scaled(value.lift(1), offset) if offset else value))
+        rows.append([*slopes, *(Fraction(i == j) for j in range(len(binds))), -offset])
     for column, name in enumerate(unknowns):
-        pivot = next((i for i in range(column, len(rows)) if rows[i][0][column]), None)
+        pivot = next((i for i in range(column, len(rows)) if rows[i][column]), None)
         if pivot is None:
             raise binds[-1].left[0][0].place.error(f"the bindings do not determine {name}")
         rows[column], rows[pivot] = rows[pivot], rows[column]
-        top, value = rows[column]
-        for i, (row, other) in enumerate(rows):
-            if i != column and (factor := row[column] / top[column]):
-                remainder = [mine - factor * its for mine, its in zip(row, top, strict=True)]
-                rows[i] = remainder, other - _scaled(value, factor)
+        top = [entry / rows[column][column] for entry in rows[column]]
+        rows = [[x - row[column] * y for x, y in zip(row, top, strict=True)] for row in rows]
+        rows[column] = top
     if len(rows) > len(unknowns):
         raise binds[-1].left[0][0].place.error("two names are bound to the same output")
-    return {name: _scaled(rows[i][1], 1 / rows[i][0][i]) for i, name in enumerate(unknowns)}
+    terms = [bind.left[0] for bind in binds]
+    solved = {
+        name: _combination(row[len(rows) :], terms)
+        for name, row in zip(unknowns, rows, strict=True)
+    }
+    order = [name for part in spec.parts for spelling in _spellings(part) for name in spelling]
+    return {name: solved[name] for name in order if name in solved}
 
 
-def _scaled(value: Value, factor: Fraction) -> Value:
-    return value * factor.numerator / factor.denominator
+def _combination(coefficients: Sequence[Fraction], terms: Sequence[Expression]) -> Expression:
+    """Return the sum of multiples of some terms; the last coefficient is added as it is."""
+    place = terms[0][0].place
+    times, plus = Item("*", None, place), Item("+", None, place)
+    summands = [
+        term if factor == 1 else (*term, Item("number", factor, place), times)
+        for factor, term in zip(coefficients, terms, strict=False)
+        if factor
+    ]
+    if coefficients[-1]:
+        summands.append((Item("number", coefficients[-1], place),))
+    return (*summands[0], *(item for summand in summands[1:] for item in (*summand, plus)))
 
 
 def _at(expression: Expression, name: str | None) -> Fraction:
@@ -166,33 +332,3 @@ def _is_linear(expression: Expression) -> bool:
                 return False
             varies.append(left or right)
     return True
-
-
-def quotient_form(program: Program, power: int, place: Place) -> Program:
-    """Return a Miller step that gives f ← f^power·N·conj(D) as one that gives N and D."""
-    recorder = Recorder()
-    inputs = {name: recorder.input(name, kind) for name, kind in program.inputs}
-    if "f" not in inputs:
-        raise place.error("f must be computed from the f before the step")
-    one = inputs["f"].lift(1)
-    nodes: list[tuple[Value, Value | None]] = [(value, None) for value in inputs.values()]
-    for op, args, constants, _ in program.steps:
-        above, below = [nodes[i][0] for i in args], [nodes[i][1] for i in args]
-        filled = [one if value is None else value for value in below]
-        if op is Op.CONJ:
-            nodes.append((filled[0], above[0]))
-        elif all(value is None for value in below):
-            nodes.append((apply(op, above, constants, one), None))
-        elif op in (Op.MUL, Op.SQR, Op.INV):
-            nodes.append((apply(op, above, (), one), apply(op, filled, (), one)))
-        elif op in (Op.NEG, Op.SCALE, Op.HALF):
-            nodes.append((apply(op, above, constants, one), filled[0]))
-        else:
-            raise place.error("a conjugate may only be a factor of f, not a term of a sum")
-    found = {name: nodes[node] for name, node in program.outputs}
-    numerator, denominator = found.pop("f")
-    if any(below is not None for _, below in found.values()):
-        raise place.error("a conjugate may only be a factor of f, not a part of the point")
-    scaled = inputs["f"] ** power * (one if denominator is None else denominator)
-    values = {name: above for name, (above, _) in found.items()}
-    return recorder.program(values | {"N": numerator, "D": scaled}).pruned()

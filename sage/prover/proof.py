@@ -1,61 +1,75 @@
-"""The exact proof that a formula meets a SPEC on one component of its inputs."""
+"""The exact proof that a formula satisfies a SPEC on one component of its inputs."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from isoproof.algebra.factored import Factored, Products
 from isoproof.algebra.symbolic import Polynomial, prime_factors
 from isoproof.algebra.variety import FunctionField, Variety
-from isoproof.prover.cases import Runner, compared, residuals
 from isoproof.prover.domain import Domain
-from isoproof.prover.spec import Result, Spec
+from isoproof.prover.spec import Part, Runner, Spec
+from isoproof.prover.trials import Trial, right_values
 from isoproof.support.errors import InputError
 
 
-@dataclass(frozen=True)
+class NoValueError(InputError):
+    """The SPEC itself has no answer on the inputs that are left."""
+
+
+@dataclass
 class Proof:
-    """The formula is right at the generic point; these say where it has no value."""
+    """The formula is right at the generic point, or has no value on the whole of an edge."""
 
+    domain: Domain
     component: Variety
-    outputs: Sequence[tuple[Result, Sequence[Factored]]]
-    divisors: Sequence[Polynomial]
-    primes: set[int]  # those that it divides by
-    constant: Any = None  # by which a result is off, if it may be
+    outputs: list[tuple[Part, Sequence[Factored]]] = field(default_factory=list)
+    divisors: Sequence[Polynomial] = ()
+    primes: set[int] = field(default_factory=set)  # those that it divides by
+    constants: set[Any] = field(default_factory=set)  # by which a part is off, if it may be
+    defined: bool = True  # if not, it divides by zero throughout
 
 
-def prove(domain: Domain, component: Variety, spec: Spec, run: Runner) -> Proof | None:
+def prove(trial: Trial, spec: Spec, run: Runner) -> Proof | None:
     """Return a proof, or None if the formula is wrong, all zero or undefined on the component."""
-    field, products = FunctionField(component), Products(component)
+    domain, component = trial.domain, trial.component
+    functions, products = FunctionField(component), Products(component)
     values = {
-        name: field(value.numerator) / field.product(value.denominator)
+        name: functions(value.numerator) / functions.product(value.denominator)
         for name, value in domain.values.items()
     }
     apart = Products(component)  # what the oracle divides by is no exception of the formula's
     for_oracle = {name: apart(v) for name, v in values.items()} if spec.straight_line else values
+    proof, right = Proof(domain, component), right_values(spec, for_oracle)
+    if right is None:
+        if (
+            trial.edge and spec.straight_line
+        ):  # the SPEC is another formula, with its own exceptions
+            return proof
+        raise NoValueError(f"{spec.name} has no value on these inputs; assume less")
+    inputs = domain.inputs(values)
     try:
-        right = [[apart(value) for value in group] for group in spec.expected(for_oracle)]
+        outputs = run(values if spec.compares else {n: products(v) for n, v in inputs.items()})
     except ZeroDivisionError:
-        right = []
-    if not right or any(r.weights and not any(e) for r, e in zip(spec.results, right, strict=True)):
-        raise InputError(f"{spec.name} has no value on these inputs; assume less")
-    try:
-        outputs = run({name: products(value) for name, value in domain.inputs(values).items()})
-    except ZeroDivisionError:
-        return None
-    found, constant = [], None
-    for result, got, expected in compared(spec, outputs, right):
-        if result.weights and not any(got):
-            return None
-        if result.up_to_constant:
+        return Proof(domain, component, defined=False) if trial.edge else None
+    for index, group in outputs:
+        part = spec.parts[index]
+        got, expected = list(map(products, group)), list(map(apart, right[index]))
+        if part.weights and not any(got):
+            if not trial.edge:
+                return None
+        elif part.up_to_constant and all(expected):
             constant = _ratio(got[0] * expected[1], got[1] * expected[0])
             if constant is None:
                 return None
+            proof.constants.add(constant)
             products.primes |= prime_factors(constant.numerator() * constant.denominator())
-        elif any(residuals(result, got, expected)):
+        elif any(spec.residuals(part, got, expected)):
             return None
-        found.append((result, got))
-    return Proof(component, found, list(products.divisors), products.primes, constant)
+        proof.outputs.append((part, got))
+    divided = functions if spec.compares else products
+    proof.divisors, proof.primes = list(divided.divisors), divided.primes
+    return proof
 
 
 def _ratio(left: Factored, right: Factored) -> Any:

@@ -1,170 +1,244 @@
-"""Decide whether a subject meets a SPEC: refute over finite fields first, and then prove."""
+"""Decide whether a formula satisfies a SPEC: refute over finite fields first, and then prove."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from isoproof.prover import conventions
-from isoproof.prover.cases import Failure, Fault, Runner, Trial, describe
-from isoproof.prover.domain import Domain, NoInputsError
+from isoproof.algebra.variety import large_primes
+from isoproof.prover import hints
+from isoproof.prover.binding import BoundFormula, BoundPath
+from isoproof.prover.domain import Domain
 from isoproof.prover.exceptional import Exceptions
 from isoproof.prover.finding import Finding, Verdict
 from isoproof.prover.proof import Proof, prove
-from isoproof.prover.spec import Spec
-from isoproof.prover.subject import Subject
+from isoproof.prover.spec import Convention, Spec
+from isoproof.prover.trials import Failure, Fault, Trial, describe
 from isoproof.support.errors import InputError, TimeLimitError
 
 _UNFINISHED = "not determined within the limits; the identity holds for generic inputs"
-# Longer programs are not tried under some two hundred other conventions.
-_MAX_STEPS_FOR_HINTS = 2000
+_AS_WRITTEN = Convention(str)
 
 
-def findings(subject: Subject, spec: Spec, hints: bool = True) -> Iterator[Finding]:
+class NoInputsError(InputError):
+    """No valid input is left, so that anything could be proved."""
+
+
+def findings(formula: BoundFormula, spec: Spec, with_hints: bool = True) -> Iterator[Finding]:
     """Yield the finding as it grows: the verdict first, since the rest may take longer."""
     try:
-        cases = _cases(subject, spec)
+        cases = {words: Case(formula, part) for words, part in {"": spec, **spec.special()}.items()}
+        cases = {words: case for words, case in cases.items() if case.trials}
+        if not cases:
+            raise _no_inputs(formula, spec)
         main = cases.pop("", None)
         # If the assumptions leave only special inputs, the formula must be right on those.
         required, special = ([main], cases) if main else (list(cases.values()), {})
-        held = [case.decide(case.spec.variants(), subject.program.run) for case in required]
+        if main:
+            main.refuse_a_hidden_curve()
+        failed = next((case for case in required if not case.holds()), None)
     except TimeLimitError as error:
         yield Finding(Verdict.UNDECIDED, f"not refuted at any point tried, and {error}")
         return
-    for case, outcome in zip(required, held, strict=True):
-        if outcome is None:
-            yield (finding := case.refutation())
-            if hints and finding.verdict is Verdict.REFUTED and (hint := case.hint()):
-                yield replace(finding, notes=(f"it would hold {hint}", *finding.notes))
-            return
-    proved = [(case, *outcome) for case, outcome in zip(required, held, strict=True) if outcome]
-    finding = _proved(subject, proved)
+    if failed:
+        yield (finding := failed.refutation())
+        if with_hints and finding.verdict is Verdict.REFUTED and (hint := _hint(failed)):
+            yield replace(finding, notes=(f"it would hold {hint}", *finding.notes))
+        return
+    finding = _proved(required)
     yield replace(finding, exceptional=(_UNFINISHED,))
     sentences, primes = [], set(finding.characteristics)
     try:
-        for case, _, proofs in proved:
-            sentences += case.exceptions(proofs, primes)
+        for case in required:
+            sentences += case.exceptions(primes)
         for words, case in special.items():
             sentences += case.as_exception(words, primes)
-    except OverflowError:  # of Singular's exponents
+    except (OverflowError, TimeLimitError):  # the first is of Singular's exponents
         return
     yield replace(
         finding, characteristics=tuple(sorted(primes)), exceptional=tuple(dict.fromkeys(sentences))
     )
 
 
-class _Case:
-    """One SPEC's valid inputs, with points on each of their components."""
+def _no_inputs(formula: BoundFormula, spec: Spec) -> NoInputsError:
+    conditions = formula.paths[0].conditions
+    texts = (c.text for c in conditions if c.keyword in ("assume", "require"))
+    return NoInputsError(f"no valid input of {spec.name} has {' and '.join(texts)}")
 
-    def __init__(self, subject: Subject, spec: Spec) -> None:
-        self.subject, self.spec, self.domain = subject, spec, Domain(spec, subject)
-        self.trials = [Trial(self.domain, component) for component in self.domain.components]
-        self.suspect = self.trials[0]
 
-    def decide(self, variants: Sequence[Spec], run: Runner) -> tuple[Spec, list[Proof]] | None:
-        """Return the variant that the formula meets on every component, and the proofs."""
-        for variant in variants:
-            failed = next((t for t in self.trials if t.fails(variant, run)), None)
-            proofs = []
-            for trial in () if failed else self.trials:
-                if (proof := prove(self.domain, trial.component, variant, run)) is None:
-                    failed = trial
-                    break
-                proofs.append(proof)
-            if not failed and len({proof.constant for proof in proofs}) == 1:
-                return variant, proofs
-            if variant is variants[0] and failed:
-                self.suspect = failed
+def _tests(path: BoundPath, *keywords: str) -> list[str]:
+    return [condition.text for condition in path.conditions if condition.keyword in keywords]
+
+
+class Case:
+    """A formula on one SPEC's valid inputs: a trial for each component of each path."""
+
+    def __init__(self, formula: BoundFormula, spec: Spec) -> None:
+        self.formula, self.spec = formula, spec
+        first = formula.paths[0]
+        assumed = tuple(c for c in first.conditions if c.keyword in ("assume", "require"))
+        self.whole = Domain(spec, replace(first, conditions=assumed))
+        self.primes = set(self.whole.primes)
+        self.trials: list[Trial] = []
+        self.variant, self.proofs = spec, list[Proof]()
+        if not self.whole.components:
+            return
+        largest = min(map(self.whole.codimension, self.whole.components))
+        for path in formula.paths:
+            domain = self.whole if path == self.whole.path else Domain(spec, path)
+            self.primes |= domain.primes
+            for component in domain.components:
+                edge = domain.codimension(component) > largest
+                self.trials.append(Trial(domain, component, formula.parts[0], edge))
+        self.trials.sort(key=lambda trial: trial.edge)
+
+    def refuse_a_hidden_curve(self) -> None:
+        """Refuse assumptions that leave finitely many curves, unless one names the curve."""
+        conditions = self.whole.path.conditions
+        if not self.whole.assumed:
+            return
+        for variable in self.spec.curve.keys() - {c.names_curve for c in conditions}:
+            for component in self.whole.components:
+                trial = Trial(self.whole, component, 0, False)
+                attempts = (trial.points(p, 20, 200) for p in large_primes(variable, 20))
+                values = [point[variable] for point in next(filter(None, attempts), [])]
+                if len(set(values)) < len(values):
+                    raise InputError(
+                        f"assuming {'; '.join(self.whole.assumed)} fixes the curve's {variable} "
+                        f"without naming it; if that is meant, assume {variable} = VALUE as well"
+                    )
+
+    def holds(self, convention: Convention = _AS_WRITTEN) -> bool:
+        """Return whether one variant of the SPEC is proved everywhere, and keep the proofs."""
+        runs = [hints.runner(trial.domain.path.run, convention) for trial in self.trials]
+        pairs = list(zip(self.trials, runs, strict=True))
+        for variant in [convention.spec] if convention.spec else self.spec.variants():
+            if any(trial.fails(variant, run) for trial, run in pairs):
+                continue
+            proofs = [proof for trial, run in pairs if (proof := prove(trial, variant, run))]
+            constants = {constant for proof in proofs for constant in proof.constants}
+            if len(proofs) == len(pairs) and len(constants) <= 1:
+                self.variant, self.proofs = variant, proofs
+                return True
+        return False
+
+    def counterexample(self) -> tuple[Domain, Failure] | None:
+        """Return a point at which the formula fails the variant that it comes closest to."""
+        main = self.trials[0]
+        variants = sorted(
+            self.spec.variants(),
+            key=lambda variant: -main.parts_right(variant, main.domain.path.run),
+        )
+        suspects = [t for t in self.trials if t.fails(variants[0], t.domain.path.run)]
+        for trial in suspects or self.trials:
+            if failure := trial.counterexample(variants, trial.domain.path.run):
+                return trial.domain, failure
         return None
 
-    def counterexample(self) -> Failure | None:
-        return self.suspect.counterexample(self.subject.program.run)
+    def notes(self) -> tuple[str, ...]:
+        """Return the assumptions as they were solved, and how the formula was read."""
+        return *(f"assumes {text}" for text in self.whole.assumed), *self.formula.notes
 
     def refutation(self) -> Finding:
-        failure = self.counterexample()
-        if failure is None:
+        """Return the finding on a formula that does not hold."""
+        found = self.counterexample()
+        if found is None:
             return Finding(Verdict.UNDECIDED, "the proof fails, but no counterexample was found")
-        shown = describe(self.domain, failure)
-        always = {
-            Fault.WRONG: "is wrong",
-            Fault.ALL_ZERO: "is all zeros, as at every point tried,",
-            Fault.DIVISION: "divides by zero, as at every point tried,",
-        }
-        method = f"{failure.result.label} {always[failure.fault]} at a point modulo {shown['p']}"
-        return Finding(Verdict.REFUTED, method, counterexample=shown, notes=_notes(self.subject))
+        domain, failure = found
+        shown = describe(domain, failure)
+        method = f"{failure.part.label} {failure.fault.value} at a point modulo {shown['p']}"
+        if domain.path.call:
+            method += f", {domain.path.call}"
+        tests = " and ".join(_tests(domain.path, "zero", "nonzero"))
+        notes = (f"this input takes the path on which {tests}",) if tests else ()
+        return Finding(
+            Verdict.REFUTED,
+            method,
+            counterexample=shown,
+            notes=(*notes, *self.notes()),
+            unchecked=self.formula.unchecked,
+        )
 
-    def hint(self) -> str | None:
-        """Return another convention under which the formula is proved."""
-        if len(self.subject.program.steps) > _MAX_STEPS_FOR_HINTS:
-            return None
-        with suppress(TimeLimitError):
-            for words, spec, run in conventions.conventions(self.subject, self.spec):
-                variants = spec.variants() if spec is self.spec else [spec]
-                if self.decide(variants, run):
-                    return words()
-            for text, subject in conventions.shortcuts(self.subject, self.spec):
-                with suppress(InputError):
-                    if _Case(subject, self.spec).decide(self.spec.variants(), subject.program.run):
-                        return text
-        return None
-
-    def exceptions(self, proofs: Sequence[Proof], primes: set[int]) -> list[str]:
+    def exceptions(self, primes: set[int]) -> list[str]:
         """Return where the formula has no value; add to `primes` where that is everywhere."""
-        found = [Exceptions(self.domain, proof) for proof in proofs]
-        primes.update(*(exceptions.primes for exceptions in found))
-        return [sentence for exceptions in found for sentence in exceptions.sentences]
+        sentences = []
+        for trial, proof in zip(self.trials, self.proofs, strict=True):
+            found = Exceptions(proof, self._edge_words(trial) if trial.edge else "")
+            sentences += found.sentences
+            primes |= found.primes
+        return sentences
+
+    def _edge_words(self, trial: Trial) -> str:
+        """Return what sets an edge apart: in the SPEC's words, or else by the path's tests."""
+
+        def holding(of: Trial | Domain) -> list[str]:
+            domain = of.domain if isinstance(of, Trial) else of
+            parts = [of.component] if isinstance(of, Trial) else domain.components
+            sets = domain.exceptional_sets().items()
+            return [w for w, zeros in sets if all(c.vanishes(f) for c in parts for f in zeros)]
+
+        everywhere = holding(self.whole)
+        words = [text for text in holding(trial) if text not in everywhere]
+        equations = [f"{trial.domain.words(f)} = 0" for f in trial.component.basis]
+        return " and ".join(words or _tests(trial.domain.path, "zero") or equations)
 
     def as_exception(self, words: str, primes: set[int]) -> list[str]:
         """Return what the formula does on special inputs, on which it need not be right."""
         with suppress(TimeLimitError):
-            if outcome := self.decide(self.spec.variants(), self.subject.program.run):
-                return [
-                    f"if {words}, {sentence}" for sentence in self.exceptions(outcome[1], primes)
-                ]
-            if failure := self.counterexample():
+            if self.holds():
+                primes.update(self.primes, *(proof.primes for proof in self.proofs))
+                return [f"if {words}, {sentence}" for sentence in self.exceptions(primes)]
+            if found := self.counterexample():
                 what = {
                     Fault.WRONG: "it is silently wrong",
-                    Fault.ALL_ZERO: f"{failure.result.label} is (0 : 0)",
+                    Fault.ALL_ZERO: f"{found[1].part.label} is (0 : 0)",
                     Fault.DIVISION: "it divides by zero",
                 }
-                return [f"{what[failure.fault]} when {words} (see {self.spec.name})"]
+                return [f"{what[found[1].fault]} when {words} (see {self.spec.name})"]
         return [f"it is not known to be right when {words}"]
 
 
-def _cases(subject: Subject, spec: Spec) -> dict[str, _Case]:
-    """Return the main case under "", and the special ones under their words, unless empty."""
-    cases, errors = {}, []
-    for words, part in {"": spec, **spec.special()}.items():
-        try:
-            cases[words] = _Case(subject, part)
-        except NoInputsError as error:
-            errors.append(error)
-    if not cases:
-        raise errors[0]
-    return cases
+def _hint(case: Case) -> str | None:
+    """Return another convention under which a refuted formula is proved."""
+    with suppress(TimeLimitError):
+        for convention in hints.conventions(case.formula, case.spec):
+            with suppress(InputError):
+                if case.holds(convention):
+                    return convention.words()
+        for words, formula in hints.shortcuts(case.formula, case.spec):
+            with suppress(InputError):
+                if (restricted := Case(formula, case.spec)).trials and restricted.holds():
+                    return words
+    return None
 
 
-def _notes(subject: Subject) -> tuple[str, ...]:
-    assumed = [f"assumes {', '.join(subject.assumptions)}"] if subject.assumptions else []
-    return *assumed, *subject.notes
-
-
-def _proved(subject: Subject, proved: Sequence[tuple[_Case, Spec, list[Proof]]]) -> Finding:
-    primes, notes = set[int](), []
-    for case, variant, proofs in proved:
-        primes.update(case.domain.primes, *(proof.primes for proof in proofs))
-        notes += [f"valid inputs: {variant.domain}", *filter(None, [variant.remark])]
-        if proofs[0].constant is not None:
-            notes.append(f"the function is {proofs[0].constant} times the product of monic lines")
-    case, variant, (proof, *_) = proved[0]
-    results = " and ".join(result.label for result, _ in proof.outputs)
-    method = f"exact identity for {results}, against {variant.oracle}"
-    if proof.component.basis:
+def _proved(cases: Sequence[Case]) -> Finding:
+    first, primes, notes = cases[0], set[int](), []
+    formula, spec = first.formula, first.spec
+    for case in cases:
+        primes.update(case.primes, *(proof.primes for proof in case.proofs))
+        notes.append(f"valid inputs: {case.variant.domain}")
+        for constant in {constant for proof in case.proofs for constant in proof.constants}:
+            notes.append(f"the function is {constant} times the product of monic lines")
+    parts = " and ".join(spec.parts[index].label for index in formula.parts)
+    method = f"exact identity for {parts}, against {first.variant.oracle}"
+    if first.proofs[0].component.basis:
         method += ", modulo the equations of the inputs"
-    conditions = [text.removesuffix("!= 0").strip() for text in subject.requirements]
+    taken = {id(trial.domain.path): trial.domain.path for trial in first.trials}.values()
+    if len(formula.paths) > 1:
+        method += f", on each of the {len(taken)} paths that a valid input can take"
+    notes += [f"also proved {path.call}" for path in taken if path.call]
+    caveats = [case.variant.caveat for case in cases if case.variant.caveat]
+    notes += caveats
+    if formula.unchecked or len(formula.parts) < len(spec.parts):
+        caveats.insert(0, f"{parts} only")
+    required = (text.removesuffix("!= 0").strip() for text in _tests(first.whole.path, "require"))
+    parameters = (name for trial in first.trials for name in trial.domain.free_parameters())
     return Finding(
         Verdict.PROVED,
         method,
         tuple(sorted(primes)),
-        (*case.domain.free_parameters(), *conditions),
-        notes=tuple(dict.fromkeys([*notes, *_notes(subject)])),
+        tuple(dict.fromkeys([*parameters, *required])),
+        notes=tuple(dict.fromkeys([*notes, *first.notes()])),
+        unchecked=formula.unchecked,
+        caveats=tuple(dict.fromkeys(caveats)),
     )

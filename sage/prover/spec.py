@@ -2,35 +2,82 @@
 
 import difflib
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from enum import Enum, auto
 from typing import Any, NamedTuple, TypeAlias
 
+from isoproof.algebra.program import Program
 from isoproof.algebra.ring import Kind
 from isoproof.support.discovery import plugins
 from isoproof.support.errors import InputError
 
-# The variables of a SPEC by name, in a finite field or a function field.
+# Values by name, in a finite field, a function field or a program that is being recorded.
 Values: TypeAlias = Mapping[str, Any]
+# What a formula gives: for each of its results, the index of a SPEC's part and its values.
+Outputs: TypeAlias = Sequence[tuple[int, Sequence[Any]]]
+# Gives a formula's outputs from its inputs, over any field.
+Runner: TypeAlias = Callable[[Values], Outputs]
 
 
-class Result(NamedTuple):
+class Counts(Enum):
+    """When a formula that assigns the names of a `Form` is taken to mean the part by them."""
+
+    IF_UNREAD = auto()  # if it leaves one of them unread, as a result
+    IF_ALONE = auto()  # the same, but only if nothing else could be the part
+    ALWAYS = auto()  # whenever it assigns them; the part's own names are then temporaries
+
+
+class Form(NamedTuple):
+    """Names that by convention hold a part at the end, such as A24plus and C24 for a codomain."""
+
+    names: tuple[str, ...]
+    meanings: tuple[str, ...]  # linear in the part's names, as in a binding: "A3+2*C3", "4*C3"
+    counts: Counts = Counts.IF_UNREAD
+
+
+class Part(NamedTuple):
     """Outputs that are judged together, such as the coordinates of one point."""
 
     label: str  # "the image"
     names: tuple[str, ...]
-    weights: tuple[int, ...] = ()  # (1, 1) for (X : Z), (2, 3, 1) for Jacobian; () for exact values
+    # (2, 3, 1) for Jacobian coordinates, () for exact values. The last weight repeats, so (1,) is
+    # a projective point with any number of coordinates.
+    weights: tuple[int, ...] = ()
     optional: bool = False  # a formula may leave all of it out
     affine: bool = False  # a formula may leave out the last name, which is then 1
-    aliases: tuple[str, ...] = ()  # other names for the same outputs
+    aliases: tuple[tuple[str, ...], ...] = ()  # other names for the same outputs
+    forms: tuple[Form, ...] = ()
     up_to_constant: bool = False  # a quotient (N : D) that may be off by a rational, to be reported
+    decisive: tuple[int, ...] = ()  # coordinates that vanish together only with all the others
+
+    def weight(self, index: int) -> int:
+        """Return the weight of a coordinate."""
+        return self.weights[min(index, len(self.weights) - 1)]
+
+
+class Constant(NamedTuple):
+    """A name that has a meaning without a binding, such as a24 on a Montgomery curve."""
+
+    value: Callable[[Callable[[str], Any]], Any]  # from a reader of inputs and parameters
+    redefined_by: str = ""  # "assume" or "parameter": the line that takes the meaning away
+    reserved: bool = False  # it keeps this meaning in a binding, whatever the formula makes of it
+
+
+class Convention(NamedTuple):
+    """Another way to read a formula: a change of its inputs or outputs, or another SPEC."""
+
+    words: Callable[[], str]  # they complete "it would hold …"
+    before: Callable[[Values], Values] | None = None
+    after: Callable[[Outputs], Outputs] | None = None
+    spec: "Spec | None" = None  # with the same variables and parts
 
 
 class Spec(ABC):
     """What a formula must compute.
 
     The valid inputs are the points `given(v)`, where the `variables` v satisfy the `relations` and
-    `nonzero`. Those methods and `landmarks` run once, over rational functions; they may divide, and
-    only numerators count. `expected` runs over any field, and must use an oracle, not a formula.
+    `nonzero`. Those methods and `exceptional_sets` run over rational functions; they may divide,
+    and only numerators count. `expected` runs over any field, and must use an oracle.
 
     The valid inputs must all lift to characteristic 0, and `expected` must be a morphism on them.
     Then a formula that is right generically is right wherever it is defined and not all zero.
@@ -39,18 +86,35 @@ class Spec(ABC):
     name: str
     summary: str  # what is computed, with the meaning of the names
     domain: str  # the valid inputs, in words
-    example: str  # a formula file that meets it
+    example: str  # a formula file that satisfies it
     inputs: tuple[str, ...]
-    results: tuple[Result, ...]
+    parts: tuple[Part, ...]
     oracle = "the chord-and-tangent law"  # where the expected values come from
     kind = Kind.FP2  # the field whose operations are counted
     characteristics: tuple[int, ...] = (2,)  # those in which the SPEC means nothing
-    montgomery = False  # whether `a` is a Montgomery coefficient, so that A, C, a24, … have meaning
-    shortcuts: tuple[tuple[str, int], ...] = ()  # values that formulas often assume, as ("Z1", 1)
-    remark = ""  # said of a formula that meets this variant
-    miller_power = 0  # of a Miller step: k in f ← f^k·N / D, which a formula may give for N and D
-    straight_line = False  # whether `expected` never compares, so that it can stay factored
     conjugates = False  # whether inputs lie in F_p², and x has a partner `conjugate_name(x)`
+    caveat = ""  # said in the first line, of a formula that satisfies this variant
+
+    # The conventions of those who write such formulas.
+    points: tuple[Part, ...] = ()  # the inputs that are coordinates of one point
+    parameters: tuple[str, ...] = ()  # names that stand for any non-zero value
+    constants: Mapping[str, Constant] = {}
+    curve: Mapping[str, tuple[str, ...]] = {}  # each variable of the curve, with what names it
+    curve_inputs: tuple[tuple[str, ...], ...] = ()  # the ways to pass the curve, as in a binding
+    shortcuts: tuple[tuple[str, int | str], ...] = ()  # what is often assumed, such as ("Z1", 1)
+
+    # How to compute. A `straight_line` oracle never compares, so its values can stay factored.
+    straight_line = False
+    # If this is k, the relations are a Gröbner basis of a prime ideal, for the block order whose
+    # first block is the first k variables. They are then used as they are.
+    groebner_block: int | None = None
+    # Whether the formula may compare too, and so runs over the same field as the oracle.
+    compares = False
+
+    @property
+    def results(self) -> tuple[Part, ...]:
+        """The parts."""
+        return self.parts
 
     def kind_of(self, name: str) -> Kind:
         """Return the field of an input."""
@@ -66,7 +130,7 @@ class Spec(ABC):
         return v
 
     def relations(self, v: Values) -> Sequence[Any]:
-        """Return what vanishes. Each must have a variable that those before it lack."""
+        """Return what vanishes."""
         return ()
 
     def nonzero(self, v: Values) -> Sequence[Any]:
@@ -75,9 +139,29 @@ class Spec(ABC):
 
     @abstractmethod
     def expected(self, v: Values) -> Sequence[Sequence[Any]]:
-        """Return the right values of each result. Raise `ZeroDivisionError` if there are none."""
+        """Return the right values of each part. Raise `ZeroDivisionError` if there are none."""
 
-    def landmarks(self, v: Values) -> Mapping[str, Any]:
+    def residuals(self, part: Part, got: Sequence[Any], expected: Sequence[Any]) -> Iterator[Any]:
+        """Yield values that all vanish just if `got` is right, or is projective and all zero."""
+        if not part.weights:
+            yield from (value - right for value, right in zip(got, expected, strict=True))
+            return
+        # Against a coordinate of weight 1 this says got = λ^weights·expected.
+        j = min((i for i, right in enumerate(expected) if right), key=part.weight)
+        for i, (value, right) in enumerate(zip(got, expected, strict=True)):
+            if i != j:
+                m, n = (1, 1) if part.weight(i) == part.weight(j) else map(part.weight, (i, j))
+                yield value**n * expected[j] ** m - got[j] ** m * right**n
+
+    def part_values(self, part: Part, found: Values, start: Callable[[str], Any]) -> Sequence[Any]:
+        """Return a part's values from those `found` by name. `start` reads an input."""
+        return [found.get(name, 1) for name in part.names]
+
+    def rewritten(self, program: Program) -> tuple[Program, Sequence[str]]:
+        """Return a formula's program with conjugates given their meaning here, and remarks."""
+        return program, ()
+
+    def exceptional_sets(self, v: Values) -> Mapping[str, Any]:
         """Return words for exceptional inputs ("P is O"), each with what vanishes on just those."""
         return {}
 
@@ -86,7 +170,7 @@ class Spec(ABC):
         return p not in self.characteristics
 
     def variants(self) -> Sequence["Spec"]:
-        """Return the SPECs, with the same valid inputs, of which a formula must meet one."""
+        """Return the SPECs, with the same valid inputs, of which a formula must satisfy one."""
         return (self,)
 
     def special(self) -> Mapping[str, "Spec"]:
@@ -99,6 +183,22 @@ class Spec(ABC):
         Each key completes "it would hold …".
         """
         return {}
+
+    def conventions(self, arguments: Program, given: Iterable[Part]) -> Iterator[Convention]:
+        """Yield other readings of a formula that takes these arguments and gives these parts."""
+        return iter(())
+
+
+def point_forms(names: Sequence[str], inputs: Sequence[Sequence[str]]) -> tuple[Form, ...]:
+    """Return the forms of a point (X3 : Z3) that comes from some inputs: X′, X1′, and X1 itself.
+
+    Where there are several inputs, one that is overwritten may well hold something else.
+    """
+    meanings = tuple(names)
+    counts = Counts.IF_ALONE if len(inputs) > 1 else Counts.IF_UNREAD
+    forms = [Form(tuple(f"{name[0]}'" for name in names), meanings)]
+    forms += [Form(tuple(f"{name}'" for name in point), meanings, counts) for point in inputs]
+    return (*forms, *(Form(tuple(point), meanings, counts) for point in inputs))
 
 
 class Family(NamedTuple):

@@ -90,6 +90,14 @@ class Listing:
                 unread |= {item.value: True for item in names(*statement.left)}
         return unread
 
+    def returned(self) -> tuple[Expression, ...]:
+        """Return what `return` lists. Nothing may be computed after it."""
+        steps = [s for s in self.statements if s.keyword in ("compute", "return")]
+        for statement in steps[:-1]:
+            if statement.keyword == "return":
+                raise statement.right[0][0].place.error("the formula goes on after this `return`")
+        return steps[-1].right if steps and steps[-1].keyword == "return" else ()
+
     def conjugates(self) -> list[Place]:
         """Return the places at which a conjugate is taken."""
         items = (item for s in self.statements for side in (*s.left, *s.right) for item in side)

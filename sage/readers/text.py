@@ -108,10 +108,12 @@ def _label(ahead: Sequence[Token], before: Sequence[Token]) -> int:
 
 
 def _phrase(step: int | None, keyword: Keyword, tokens: list[Token]) -> Iterator[_Phrase]:
-    if tokens and tokens[0].kind == "RETURN":  # the outputs are known by their names
+    if tokens and tokens[0].kind == "RETURN":
         for token in tokens[1:]:
             if token.kind not in ("NAME", "OPEN", "CLOSE", "COMMA", "COLON"):
                 raise token.place.error("`return` may only list names; assign the value to one")
+        if listed := [token for token in tokens if token.kind == "NAME"]:
+            yield _Phrase(step, "return", listed)
     elif tokens:
         yield _Phrase(step, keyword, tokens)
 
@@ -122,12 +124,15 @@ def _in_order(phrases: list[_Phrase]) -> list[_Phrase]:
     runs = [step for i, step in enumerate(steps) if not i or step != steps[i - 1]]
     if None in runs or len(set(runs)) < len(runs):
         return phrases
-    return sorted(phrases, key=lambda phrase: phrase.step or 0)
+    return sorted(phrases, key=lambda phrase: (phrase.keyword == "return", phrase.step or 0))
 
 
 def _parse(phrase: _Phrase, text: str) -> Statement:
     keyword, tokens = phrase.keyword, phrase.tokens
     first, last = tokens[0], tokens[-1]
+    if keyword == "return":
+        returned = tuple(named(token.value, token.place) for token in tokens)
+        return Statement(keyword, (), returned, text[first.start : last.stop])
     if keyword == "parameter":
         tokens = [first._replace(kind="KEYWORD"), *tokens]
     parser = _parser().parse_interactive()

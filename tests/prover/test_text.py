@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from isoproof.prover.binding import bind
 from isoproof.prover.formulas import judge
 from isoproof.prover.spec import spec_named
-from isoproof.prover.subject import link
 from isoproof.readers.text import read_text
 from isoproof.support.errors import InputError
 
@@ -18,7 +18,7 @@ XDBL = spec_named("xdbl")
 
 
 def recorded(text):
-    return link(read_text(text, "f"), XDBL)
+    return bind((read_text(text, "f"),), XDBL)
 
 
 @pytest.mark.parametrize(
@@ -44,7 +44,7 @@ def recorded(text):
 )
 def test_every_spelling_is_the_same_program(text):
     subject, plain = recorded(text), recorded(PLAIN)
-    assert (subject.program, subject.body.steps) == (plain.program, plain.body.steps)
+    assert (subject.paths[0].steps, subject.body.steps) == (plain.paths[0].steps, plain.body.steps)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
@@ -74,7 +74,7 @@ def test_files_with_marks_tabs_and_crlf(tmp_path, encoding):
 def test_precedence(expression, value):
     text = f"X3 = {expression}, Z3 = 1"
     inputs = {"a": Fraction(0), "X1": Fraction(3), "Z1": Fraction(5)}
-    assert recorded(text).program.run(inputs)["X3"] == value
+    assert recorded(text).paths[0].run(inputs)[0][1][0] == value
 
 
 def test_what_is_assumed_or_converted_costs_nothing():
@@ -143,6 +143,6 @@ WORDS += ["assume ", "require ", "output ", "parameter ", "return ", r"\frac", "
 @given(st.lists(st.sampled_from(WORDS), max_size=14))
 def test_any_text_is_read_or_refused(words):
     try:
-        assert recorded(PLAIN + "".join(words)).program.outputs
+        assert recorded(PLAIN + "".join(words)).paths
     except InputError as error:
         assert str(error).startswith("f, line ")

@@ -75,7 +75,7 @@ def test_a_counterexample_lies_in_a_field():
 
 
 def test_both_cases_of_a_split_assumption_must_hold():
-    """Equal abscissae mean P = Q or P = −Q; the doubling is right for the first alone."""
+    """Equal x-coordinates mean P = Q or P = −Q; the doubling is right for the first alone."""
     text = "assume X2 = X1, Z2 = Z1\n" + spec_named("jacobian-dbl").example
     assert judge(text, "jacobian-add").verdict == "refuted"
     assert judge(text + "\nrequire Y1 + Y2 != 0", "jacobian-add")
@@ -107,10 +107,9 @@ def test_nothing_is_proved_of_no_inputs(lines, spec):
         judge(f"{lines}\nX3 = X1, Z3 = Z1", spec)
 
 
-@pytest.mark.parametrize("equation", ["X1*Z1 = 0", "a^2 = 5", "a*X1 = Z1^2", "a = (X1 + Z1)^999"])
-def test_an_assumption_that_is_no_substitution_is_refused(equation):
-    with pytest.raises(InputError, match=r"cannot solve|degree above"):
-        judge(DOUBLE, "xdbl", assume=equation)
+def test_an_assumption_of_a_huge_degree_is_refused():
+    with pytest.raises(InputError, match="degree above"):
+        judge(DOUBLE, "xdbl", assume="a = (X1 + Z1)^999")
 
 
 @pytest.mark.parametrize(

@@ -1,132 +1,52 @@
-"""The pairings' formulas and loops: Miller steps, cubical ladders, and the group of norm 1."""
+"""The pairings' formulas and loops: the curve's model, cubical ladders, and the group of norm 1."""
 
 import functools
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
-from isoproof.algebra.formula import formula_of
 from isoproof.algebra.ring import Pair
 from isoproof.claims._miller import Generic, Toy, generically, on_montgomery, textbook, toy
-from isoproof.claims._printed import Case, agree
-from isoproof.claims.claim import Claim
+from isoproof.claims.checks import Case, Satisfies, agree
+from isoproof.claims.claim import Claim, Topic
 from isoproof.curves.xonly import XZ, x_dbl_add_unit, x_dbl_affine
 from isoproof.oracles.group_law import Montgomery
-from isoproof.oracles.pairings import PariPairings
-from isoproof.pairings import complete, cubical, cyclotomic, jacobian, lines, steps
+from isoproof.oracles.pari_curve import PariCurve
+from isoproof.pairings import complete, cubical, cyclotomic, jacobian
 from isoproof.pairings import curve as models
 from isoproof.pairings.curve import Affine, Curve, CurveAB
 from isoproof.pairings.pairing import Method, tate, weil
-from isoproof.pairings.steps import Coordinates, Step
 from isoproof.params.generate import make_parameters
-from isoproof.prover.finding import Finding, Verdict
+from isoproof.prover.finding import Verdict
 from isoproof.prover.identities import all_of, identity
 from isoproof.support.sources import CAI, ZANON
 
-
-def _claim(
-    name: str,
-    source: str,
-    statement: str,
-    check: Callable[[], Finding],
-    *functions: Callable[..., Any],
-    expect: Verdict = Verdict.PROVED,
-) -> Claim:
-    formulas = tuple(map(formula_of, functions))
-    return Claim(f"pairings/{name}", statement, source, expect, check, formulas)
+_CAI, _ROBERT = Topic("pairings", CAI), Topic("pairings", cubical.ROBERT)
 
 
 def claims() -> list[Claim]:
     """Return the claims about the formulas, and about the loops that are made of them."""
-    return [*_step_claims(), *_model_claims(), *_cubical_claims(), *_unit_claims(), *_loop_claims()]
-
-
-def _step_claims() -> Iterator[Claim]:
-    for step in Step:
-        target = f"[{step.power}]R".removeprefix("[1]") + ("", " + P", " − P")[step.addend]
-        for coordinates in Coordinates:
-            for degree, factor in ((1, "exactly"), (2, "up to a factor in F_p, at (x, y·i)")):
-                yield _claim(
-                    f"{step.name.lower()}/{coordinates.value}/k{degree}",
-                    f"{CAI}, Section {2 + degree}",
-                    f"The step gives {target}, and takes f to f^{step.power} times the monic lines "
-                    f"of Miller's algorithm: {factor}.",
-                    functools.partial(_step, step, coordinates, degree),
-                    steps.ADVANCES[coordinates][step],
-                    steps.EVALUATIONS[degree][step],
-                )
-    yield _claim(
-        "last-steps",
-        f"{CAI}, Algorithm 4",
-        "The last step gives f²·v_R if R has order 2, and f³·ℓ_{R,R} if it has order 3; a tripling "
-        "then gives Z = 0.",
-        lambda: all_of([generically(_last_dbl, order=2), generically(_last_tpl, order=3)]),
-        lines.last_dbl_value,
-        lines.last_tpl_value,
-    )
-    yield _claim(
-        "control/subtraction-as-addition",
-        f"{CAI}, Equations 5 and 6",
-        "Control: the function of [2]R − P is that of [2]R + (−P), with no vertical at P.",
-        lambda: generically(_subtraction_as_addition, addend=True),
-        expect=Verdict.REFUTED,
-    )
-
-
-def _step(step: Step, coordinates: Coordinates, degree: int) -> Finding:
-    def sides(g: Generic) -> tuple[Any, Any]:
-        start = coordinates.lift(g.r, g.z, g.curve.a)
-        point, found = steps.advance(step, start, g.p, g.curve.a)
-        target, _ = textbook(g, *step.value)
-        assert target
-        expected = coordinates.lift(Affine(*target), point.z, g.curve.a)
-        if degree == 1:
-            value = steps.value(step, g.f, found, g.p, g.q)
-            factor = textbook(g, *step.value)[1]
-            return (point, value.num / value.den), (expected, g.f**step.power * factor)
-
-        def excess(i: Any) -> Any:
-            above, below = steps.twisted_value(step, g.f, found, g.q, lambda z: z.c0 + z.c1 * i)
-            return above / (below or 1), textbook(g, *step.value, y=g.q.y * i)[1]
-
-        # The quotient by the monic lines lies in F_p if conjugation fixes it.
-        (value, factor), (mirrored, mirrored_factor) = excess(g.i), excess(-g.i)
-        return (point, value * mirrored_factor), (expected, mirrored * factor)
-
-    return generically(sides, addend=bool(step.addend), twisted=degree == 2)
-
-
-def _last_dbl(g: Generic) -> tuple[Any, Any]:
-    value = lines.last_dbl_value(g.f, g.r.x * g.z**2, g.z, g.q)
-    return value.num / value.den, g.f**2 * textbook(g, 2)[1]
-
-
-def _last_tpl(g: Generic) -> tuple[Any, Any]:
-    point, found = steps.advance(Step.TPL, Coordinates.MODIFIED.lift(g.r, g.z, g.curve.a), g.p, 0)
-    value = lines.last_tpl_value(g.f, found, g.q)
-    return (point.z, value.num / value.den), (0, g.f**3 * textbook(g, 3)[1])
-
-
-def _subtraction_as_addition(g: Generic) -> tuple[Any, Any]:
-    return textbook(g._replace(p=Affine(g.p.x, -g.p.y)), 2, 1)[1], textbook(g, 2, -1)[1]
+    return [*_model_claims(), *_cubical_claims(), *_cyclotomic_claims(), *_loop_claims()]
 
 
 def _model_claims() -> Iterator[Claim]:
-    yield _claim(
+    yield _CAI.at("Equation 1").proved(
         "weierstrass-model",
-        f"{CAI}, Equation 1",
         "The map to v² = u³ + au + b takes the curve's equation to 729B³ times its own, with a b "
         "that does not depend on the point.",
         lambda: identity(_weierstrass_model),
-        *(models.curve_residual, models.weierstrass_coefficient, models.weierstrass_point),
+        models.curve_residual,
+        models.weierstrass_coefficient,
+        models.weierstrass_point,
     )
-    yield _claim(
+    yield _CAI.at("Section 2").proved(
         "affine-steps",
-        f"{CAI}, Section 2",
         "The complete loop's slopes, sums and lines are the textbook's. A line times its mirror "
         "image is minus the product of three verticals, and y² is v_R times a function that is "
         "3x² + a at a point R of order 2: these give the leading coefficients.",
         lambda: all_of([generically(_affine, addend=True), generically(_at_order_two, order=2)]),
-        *(complete.cubic_derivative, complete.affine_sum, complete.affine_line),
+        complete.cubic_derivative,
+        complete.affine_sum,
+        complete.affine_line,
         jacobian.jacobian_scale,
     )
 
@@ -161,45 +81,57 @@ def _at_order_two(g: Generic) -> tuple[Any, Any]:
 
 def _cubical_claims() -> Iterator[Claim]:
     invariant = "F_k = Z(Q)·Z([k]P) / Z(Q − [k]P)"
-    yield _claim(
+    yield _ROBERT.proved(
+        "cubical/exact-doubling",
+        "x_dbl_affine gives the pair above [2]P, with its scale.",
+        Satisfies(lambda X1, Z1, a24: x_dbl_affine(XZ(X1, Z1), a24), "cubical-dbl"),
+        x_dbl_affine,
+    )
+    yield _ROBERT.proved(
+        "cubical/exact-addition",
+        "cubical_add gives the pair above P + Q, with its scale, if (1/4, 1/4x) is above P − Q.",
+        Satisfies(_exact_addition, "cubical-add", "4*X1 = 1"),
+        cubical.cubical_add,
+    )
+    yield _ROBERT.proved(
         "cubical/doubling",
-        cubical.ROBERT,
         f"A doubling takes {invariant} to F_k²·(f_2k / f_k²)(Q)² / B, for any pairs above the "
         "points. Here f is normalised on the model (u, v) = (B(x + A/3), B²y).",
         lambda: on_montgomery(_cubical_doubling, 2, "z zS"),
-        *(cubical.cubical_add, x_dbl_add_unit, x_dbl_affine),
+        cubical.cubical_add,
+        x_dbl_add_unit,
+        x_dbl_affine,
     )
-    yield _claim(
+    yield _ROBERT.proved(
         "cubical/addition",
-        cubical.ROBERT,
         f"The ladder's other step takes {invariant} to F_k²·(f_(2k+1) / f_k²)(Q)² / κB². So "
         "f_k(Q)² = (κB)^k·F_k / B.",
-        lambda: all_of(
-            [identity(_cubical_addition), generically(_quotient_of_abscissae, addend=True)]
-        ),
+        lambda: all_of([identity(_cubical_addition), generically(_quotient_of_x, addend=True)]),
         cubical.cubical_add,
     )
-    yield _claim(
+    yield _ROBERT.proved(
         "cubical/normalisation",
-        cubical.ROBERT,
         "Either start makes κ symmetric in P and Q, and B·κ a square. The end is F_m·v_T(Q).",
         lambda: on_montgomery(_cubical_normalisation, 2, "z zT zS"),
-        *(cubical.cubical_start, cubical.cubical_value, models.x_difference),
+        cubical.cubical_start,
+        cubical.cubical_value,
+        models.x_difference,
     )
-    yield _claim(
+    yield _ROBERT.proved(
         "cubical/triple",
-        cubical.ROBERT,
         "The residual of a triple is (x_P − x_Q)²·(X − x(P + Q)·Z)·(X − x(P − Q)·Z).",
         lambda: on_montgomery(_triple, 2, "X Z"),
         cubical.triple_residual,
     )
-    yield _claim(
+    yield _ROBERT.control(
         "control/cubical-factor-4",
-        cubical.ROBERT,
-        "Control: the doubling is as right with the pair (1, 1/x) above a difference.",
+        "the doubling is as right with the pair (1, 1/x) above a difference.",
         lambda: on_montgomery(functools.partial(_cubical_doubling, scale=1), 2, "z zS"),
-        expect=Verdict.REFUTED,
     )
+
+
+def _exact_addition(X1: Any, Z1: Any, X2: Any, Z2: Any, X3: Any, Z3: Any) -> Any:
+    return cubical.cubical_add(XZ(X2, Z2), XZ(X3, Z3), X1 / Z1)
 
 
 def _x(point: Any) -> Any:
@@ -221,8 +153,10 @@ def _cubical_doubling(
     twice = e.add(r, r)
     got = [double, moved, double.x / double.z, moved.x / moved.z, z_q * double.z / moved.z]
     return got, [
-        *(x_dbl_affine(pair, a24), cubical.cubical_add(pair, shifted, q.x)),
-        *(_x(twice), _x(e.sub(q, twice))),
+        x_dbl_affine(pair, a24),
+        cubical.cubical_add(pair, shifted, q.x),
+        _x(twice),
+        _x(e.sub(q, twice)),
         (z_q * z / z_s) ** 2 * _doubling_factor(e, r, q) ** 2 / e.b,
     ]
 
@@ -230,7 +164,7 @@ def _cubical_doubling(
 def _cubical_addition(
     x_p: Any, x_q: Any, x_sum: Any, x_r: Any, x_v: Any, x_s: Any, z: Any, z_v: Any, z_s: Any
 ) -> tuple[Any, Any]:
-    """Give the step from R and V = R + P, with S = Q − R, as a quotient of abscissae."""
+    """Give the step from R and V = R + P, with S = Q − R, as a quotient of x-coordinates."""
     quarter = (z * 0 + 1) / 4
     p, q, high = XZ(quarter, quarter / x_p), XZ(quarter, quarter / x_q), XZ(x_v * z_v, z_v)
     kappa = cubical.cubical_add(p, q, x_sum).z / (p.z * q.z)
@@ -240,7 +174,7 @@ def _cubical_addition(
     return kappa * q.z * low.z / moved.z, (q.z * z / z_s * quotient) ** 2
 
 
-def _quotient_of_abscissae(g: Generic) -> tuple[Any, Any]:
+def _quotient_of_x(g: Generic) -> tuple[Any, Any]:
     """That quotient is Miller's factor. On the Montgomery model it is B times smaller."""
     x_v, x_s = _x(g.curve.add(g.r, g.p)), _x(g.curve.add(g.q, g.curve.neg(g.r)))
     return (g.p.x - g.q.x) * (g.r.x - x_v) / (x_v - x_s), textbook(g, 2, 1)[1]
@@ -260,7 +194,8 @@ def _cubical_normalisation(
     value = cubical.cubical_value(XZ(p.x * z_t, z_t), XZ(x_diff * z_s, z_s), q.x)
     got = [diff.x / diff.z, start.x / start.z, e.b * of_chain, e.b * of_ladder]
     return [*got, value.num / value.den], [
-        *(x_diff, x_diff),
+        x_diff,
+        x_diff,
         (2 * z * e.b * (p.x * q.y + q.x * p.y) / (p.x - q.x)) ** 2,
         (e.b * (p.x * q.y - q.x * p.y) / (2 * p.x * q.x)) ** 2,
         z_t / (4 * q.x * z_s) * (q.x - p.x),
@@ -272,7 +207,7 @@ def _triple(e: Montgomery, p: Affine[Any], q: Affine[Any], x: Any, z: Any) -> tu
     return cubical.triple_residual(p.x, q.x, XZ(x, z), e.a), (p.x - q.x) ** 2 * roots
 
 
-def _unit_claims() -> Iterator[Claim]:
+def _cyclotomic_claims() -> Iterator[Claim]:
     def powers(z: Any, w: Any) -> tuple[Any, Any]:
         trace = z + 1 / z
         step = cyclotomic.lucas_step(w + 1 / w, w * z + 1 / (w * z), trace)
@@ -286,39 +221,36 @@ def _unit_claims() -> Iterator[Claim]:
     def gaussian(a: Any, b: Any) -> tuple[Any, Any]:
         return cyclotomic.gaussian_cyclotomic_square(Pair(a, b)), (a**2 - b**2, 2 * a * b)
 
-    yield _claim(
-        "cyclotomic",
-        f"{ZANON}, Section 6",
-        "If z has norm 1, its square and cube follow from its trace z + 1/z, and so do the traces "
-        "of all its powers.",
-        lambda: all_of([identity(powers), identity(gaussian, {"b": lambda a, b: a**2 + b**2 - 1})]),
-        *(
+    yield (
+        Topic("pairings", f"{ZANON}, Section 6").proved(
+            "cyclotomic",
+            "If z has norm 1, its square and cube follow from its trace z + 1/z, and so do the "
+            "traces of all its powers.",
+            lambda: all_of(
+                [identity(powers), identity(gaussian, {"b": lambda a, b: a**2 + b**2 - 1})]
+            ),
             cyclotomic.cyclotomic_square_by_trace,
             cyclotomic.cyclotomic_cube_by_trace,
             cyclotomic.lucas_step,
-        ),
-        cyclotomic.gaussian_cyclotomic_square,
+            cyclotomic.gaussian_cyclotomic_square,
+        )
     )
 
 
 def _loop_claims() -> Iterator[Claim]:
-    yield _claim(
+    yield _CAI.at("Section 2").exhaustive(
         "loops/toy",
-        f"{CAI}, Section 2",
         "Every method gives PARI's Tate and Weil pairings, for all points and orders.",
         lambda: agree(
             Verdict.EXHAUSTIVE,
             "two curves over F_5², one with (p − 1)² points and one ordinary, against PARI",
             (case for curve in (toy(5, (0, 1)), toy(5, (1, 0))) for case in all_pairings(curve)),
         ),
-        expect=Verdict.EXHAUSTIVE,
     )
-    yield _claim(
+    yield _CAI.at("Section 2").sampled(
         "loops/real-size",
-        f"{CAI}, Section 2",
         "Every method gives PARI's Tate and Weil pairings on the public bases.",
         lambda: agree(Verdict.SAMPLED, "at p434 and p441+, against PARI", _on_public_bases()),
-        expect=Verdict.SAMPLED,
     )
 
 
@@ -336,7 +268,7 @@ def _on_public_bases() -> Iterator[Case]:
     for name in ("p434", "p441+"):
         params = make_parameters(name)
         curve = Curve(params.field, params.A, params.B)
-        oracle = PariPairings(Montgomery(params.A, params.B))
+        oracle = PariCurve(Montgomery(params.A, params.B))
         for basis in params.bases:
             arguments = basis.order, basis.P, basis.Q
             for ours, right in ((tate, oracle.tate), (weil, oracle.weil)):

@@ -7,7 +7,7 @@ from typing import Any
 from isoproof.algebra.ring import Kind
 from isoproof.fields.extension import EXTENSIONS, Extension, extension_named
 from isoproof.oracles.quadratic import Quadratic
-from isoproof.prover.spec import Family, Result, Spec, Values
+from isoproof.prover.spec import Counts, Family, Form, Part, Spec, Values
 
 # Each operation in words, with an example over OEF_x2+1.
 _OPERATIONS = {
@@ -18,6 +18,8 @@ _OPERATIONS = {
     "norm": ("u0 = (a0, a1)^(p+1)", "u0 = a0^2 + a1^2"),
     "trace": ("u0 = (a0, a1) + (a0, a1)^p", "u0 = 2*a0"),
 }
+_ALIASES = (("v0", "v1"), ("c0", "c1"), ("r0", "r1"))
+_FORMS = (Form(("a0'", "a1'"), ("u0", "u1")), Form(("a0", "a1"), ("u0", "u1"), Counts.IF_ALONE))
 
 
 def _bases(field: Extension) -> dict[str, tuple[tuple[int, int], tuple[int, int]]]:
@@ -47,9 +49,9 @@ class FieldOperation(Spec):
         self.domain = "all values but 0" if operation == "inv" else "all values"
         self.inputs = ("a0", "a1", "b0", "b1") if operation == "mul" else ("a0", "a1")
         if operation in ("norm", "trace"):
-            self.results = (Result("the result", ("u0",)),)
+            self.parts = (Part("the result", ("u0",)),)
         else:
-            self.results = (Result("the result", ("u0", "u1"), aliases=("v0", "v1")),)
+            self.parts = (Part("the result", ("u0", "u1"), aliases=_ALIASES, forms=_FORMS),)
 
     def nonzero(self, v: Values) -> Sequence[Any]:
         return [self.algebra.norm((v["a0"], v["a1"]))] if self.operation == "inv" else []

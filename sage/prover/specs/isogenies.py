@@ -7,14 +7,17 @@ import copy
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from isoproof.oracles.abscissae import cubic, multiple
 from isoproof.oracles.velu import Velu
-from isoproof.prover.spec import Family, Result, Spec, Values
-from isoproof.prover.specs._abscissae import (
-    abscissa,
-    point_landmarks,
-    point_result,
+from isoproof.oracles.x_line import cubic, multiple
+from isoproof.prover.spec import Family, Spec, Values
+from isoproof.prover.specs._montgomery import (
+    OnMontgomery,
+    curve_part,
+    point_input,
+    point_part,
+    special_points,
     whole_number,
+    x_coordinate,
 )
 from isoproof.support.errors import InputError
 
@@ -24,16 +27,13 @@ X3 = X1*(X1*XK - Z1*ZK)^2, Z3 = Z1*(X1*ZK - Z1*XK)^2
 A3 = (a*XK*ZK - 6*XK^2 + 6*ZK^2)*XK, C3 = ZK^3"""
 
 
-class Isogeny(Spec):
+class Isogeny(OnMontgomery):
     """The image of a point and the codomain, for a kernel that does not hold (0, 0)."""
 
     inputs: tuple[str, ...] = ("a", "XK", "ZK", "X1", "Z1")
-    results = (
-        point_result("the image", 3, optional=True),
-        Result("the codomain", ("A3", "C3"), (1, 1), optional=True, affine=True),
-    )
+    points = (point_input("K"), point_input(1))
+    parts = (point_part("the image", 3, 1, optional=True), curve_part("the codomain", True))
     oracle = "Vélu's formulas"
-    montgomery = True
     shortcuts = (("ZK", 1), ("Z1", 1), ("a", 0))
     signs = (1, 1)  # of the image and of the codomain
 
@@ -71,24 +71,27 @@ class Isogeny(Spec):
 
     def expected(self, v: Values) -> Sequence[Sequence[Any]]:
         velu = Velu(v["a"], self.degree, self.given(v)["XK"] / v["ZK"])
-        (r, s), image = self.isomorphism(velu, v), velu(abscissa(v, 1))
+        (r, s), image = self.isomorphism(velu, v), velu(x_coordinate(v, 1))
         moved = None if image is None else self.signs[0] * (image - r)
         return [(1, 0) if moved is None else (moved, s), (self.signs[1] * (3 * r + v["a"]), s)]
 
-    def landmarks(self, v: Values) -> Mapping[str, Any]:
+    def exceptional_sets(self, v: Values) -> Mapping[str, Any]:
         marks, t = {}, self.given(v)["XK"] / v["ZK"]
         for i in range(1, self.degree // 2 + 1):
             point = f"[{i}]K" if i > 1 else "K"
             marks[f"P is ±{point}"] = v["X1"] - multiple(v["a"], i, t) * v["Z1"]
-        return point_landmarks("P", v, 1) | marks
+        return special_points("P", v, 1) | marks
 
-    def _signed(self, image: int, codomain: int, remark: str = "") -> "Isogeny":
+    def _signed(self, image: int, codomain: int, caveat: str = "") -> "Isogeny":
         signed = copy.copy(self)
-        signed.signs, signed.remark = (image, codomain), remark
+        signed.signs, signed.caveat = (image, codomain), caveat
         return signed
 
     def variants(self) -> Sequence[Spec]:
-        return self, self._signed(-1, -1, "it gives the negation (−a′, −x) of the reference model")
+        caveat = (
+            "on the negation (−a′, −x) of the codomain, which over F_p is its twist if p ≡ 3 mod 4"
+        )
+        return self, self._signed(-1, -1, caveat)
 
     def special(self) -> Mapping[str, Spec]:
         if self.degree == 2:

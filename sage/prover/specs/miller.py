@@ -1,14 +1,17 @@
 """The steps of Miller's algorithm on y² = x³ + ax + b."""
 
 import functools
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
+from isoproof.algebra.program import Program
 from isoproof.algebra.ring import Kind
 from isoproof.oracles.group_law import Point
 from isoproof.oracles.weierstrass import MillerStep, Weierstrass
 from isoproof.pairings.steps import Step
-from isoproof.prover.spec import Family, Result, Spec, Values
+from isoproof.prover.spec import Counts, Family, Form, Part, Spec, Values
+from isoproof.prover.specs._quotients import conjugates_as_inverses
+from isoproof.prover.specs.jacobian import jacobian_point
 from isoproof.support.errors import InputError
 
 _DOUBLE = """\
@@ -33,6 +36,8 @@ _EXAMPLES = {
     Step.DBLSUB: _FIRST + _SUM.format(2, "-") + "N = run*(v - m2*h), D = run*v + rise*h",
 }
 _TWISTED_EXAMPLE = _DOUBLE.format(1, 3) + "L0 = Y3 - m3*(Z3^2*xQ - X3), L1 = Z3^3*yQ"
+# A step may give the new value of f, as papers print it, in place of the factor N / D.
+_NEW_F = tuple(Form((name,), ("f3",), Counts.ALWAYS) for name in ("f3", "f'", "f"))
 
 
 class MillerSpec(Spec):
@@ -44,36 +49,55 @@ class MillerSpec(Spec):
     oracle = "the chord-and-tangent law and its monic lines"
     characteristics = (2, 3)
     shortcuts = (("Z1", 1), ("a", 0), ("a", 1), ("a", -3))
+    curve: Mapping[str, tuple[str, ...]] = {"a": ("a",)}
+    curve_inputs = (("a",),)
 
     def __init__(self, step: Step, modified: bool, twisted: bool, last: bool = False) -> None:
         self.step, self.modified, self.twisted, self.last = step, modified, twisted, last
-        options = ",".join(["modified"] * modified + ["k2"] * twisted + ["last"] * last)
-        self.name = f"miller-{step.name.lower()}{':' * bool(options)}{options}"
-        self.inputs = ("a", "X1", "Y1", "Z1", *["T1"] * modified, *self._others)
-        names = ("X3", "Y3", "Z3", *["T3"] * modified)
-        point = Result("the point", names, (2, 3, 1, 4)[: len(names)], optional=True)
+        chosen = {"modified": modified, "k2": twisted, "last": last}
+        options = ",".join(option for option, given in chosen.items() if given)
+        self.name = f"miller-{step.name.lower()}:{options}".rstrip(":")
+        running = jacobian_point(1, modified)
+        self.inputs = ("a", *running.names, *self._others)
+        pairs = zip(self._others[::2], self._others[1::2], strict=True)
+        self.points = (running, *(Part("a point", pair) for pair in pairs))
+        point = jacobian_point(3, modified, 1)._replace(optional=True)
         if twisted:
-            function = Result("the function", ("L0", "L1"), (1, 1), optional=True)
+            function = Part("the function", ("L0", "L1"), (1, 1), optional=True)
             value = "L0 + L1·i is g(xQ, yQ·i), up to a factor in F_p"
-            self.kind, self.example = Kind.FP, _TWISTED_EXAMPLE * (step is Step.DBL)
+            self.kind, example = Kind.FP, _TWISTED_EXAMPLE if step is Step.DBL else ""
         else:
-            function = Result("the function", ("N", "D"), (1, 1), True, up_to_constant=True)
+            function = Part(
+                "the function", ("N", "D"), (1, 1), True, forms=_NEW_F, up_to_constant=True
+            )
             value = "N / D is g(xQ, yQ), up to a constant"
-            self.miller_power, self.example = step.power, _EXAMPLES[step]
-        self.results = point, function
-        self.example = self.example and self.example + "\nT3 = a*Z3^4" * modified
+            self.parameters, example = ("f",), _EXAMPLES[step]
+        self.parts = point, function
+        self.example = "" if last else example
+        if self.example and modified:
+            self.example += "\nT3 = a*Z3^4"
         self._target = f"[{step.power}]R".removeprefix("[1]") + ("", " + P", " − P")[step.addend]
+        given = ["R = (X1/Z1², Y1/Z1³)"]
+        given += ["T = aZ⁴"] if modified else []
+        given += ["P = (xP, yP)"] if step.addend else []
         self.summary = (
-            f"(X3 : Y3 : Z3) = {self._target} on y² = x³ + ax + b, for R = (X1/Z1², Y1/Z1³)"
-            f"{', T = aZ⁴' * modified}{' and P = (xP, yP)' * bool(step.addend)}; and {value}, "
-            f"where Miller's algorithm takes f to f^{step.power}·g"
+            f"(X3 : Y3 : Z3) = {self._target} on y² = x³ + ax + b, for {' and '.join(given)}; "
+            f"and {value}, where Miller's algorithm takes f to f^{step.power}·g"
         )
-        self.domain = (
-            f"a non-singular curve, and points other than O, with {self._target} "
-            f"{'=' if last else '≠'} O{' and [2]R ≠ O' * (step not in (Step.DBL, Step.ADD))}"
-        )
-        if last:
-            self.example = ""
+        self.domain = f"a non-singular curve, and points other than O, with {self._target} "
+        self.domain += "= O" if last else "≠ O"
+        if step not in (Step.DBL, Step.ADD):
+            self.domain += " and [2]R ≠ O"
+
+    def part_values(self, part: Part, found: Values, start: Callable[[str], Any]) -> Sequence[Any]:
+        if "f3" in found:
+            return found["f3"], start("f") ** self.step.power
+        return super().part_values(part, found, start)
+
+    def rewritten(self, program: Program) -> tuple[Program, Sequence[str]]:
+        changed = program if self.twisted else conjugates_as_inverses(program)
+        note = "a conjugate counts as an inverse, which it is up to a factor in F_p"
+        return changed, [] if changed is program else [note]
 
     @property
     def _others(self) -> tuple[str, ...]:
@@ -121,9 +145,9 @@ class MillerSpec(Spec):
         step = Weierstrass(v["a"]).miller_step((v["x1"], v["y1"]), *self.step.value, p)
         point = (1, 1, 0, 0) if step.point is None else (*step.point, 1, v["a"])
         value = _twisted(step, v["xQ"], v["yQ"]) if self.twisted else step.at(v["xQ"], v["yQ"])
-        return [point[: 3 + self.modified], value]
+        return [point[: len(self.parts[0].names)], value]
 
-    def landmarks(self, v: Values) -> Mapping[str, Any]:
+    def exceptional_sets(self, v: Values) -> Mapping[str, Any]:
         curve, r = Weierstrass(v["a"]), (v["x1"], v["y1"])
         named: dict[str, Point] = {"R": r}
         if self.step is not Step.ADD:
@@ -133,11 +157,14 @@ class MillerSpec(Spec):
             p, (name, last) = (v["xP"], self.step.addend * v["yP"]), [*named.items()][-1]
             named |= {"P": p, f"({self._target})": curve.add(last, p)}
             if last:
-                marks[f"{name} = {'−' * (self.step.addend < 0)}P"] = p[0] - last[0], p[1] - last[1]
+                addend = "P" if self.step.addend > 0 else "−P"
+                marks[f"{name} = {addend}"] = p[0] - last[0], p[1] - last[1]
         elif self.step is not Step.DBL:
             named[self._target] = curve.miller_step(r, self.step.power).point
-        for name, at in () if self.twisted else named.items():
-            if at:
+        for name, at in named.items():
+            if at and self.twisted:
+                marks[f"xQ is that of {name}"] = v["xQ"] - at[0]
+            elif at:
                 marks[f"Q = {name}"] = v["xQ"] - at[0], v["yQ"] - at[1]
                 marks[f"Q = −{name}"] = v["xQ"] - at[0], v["yQ"] + at[1]
         return marks
