@@ -123,10 +123,6 @@ def _count_cells(
     """Return the cells that each row's cost gives, and the notes that explain them."""
     counted = [{k: round(Fraction(n, r.runs), 2) for k, n in (r.cost or {}).items()} for r in rows]
     published = [parse_counts(row.published) if row.published else {} for row in rows]
-    # A paper that counts products alone is not charged with our additions.
-    compared = {key[1] for counts in published for key in counts} | {Unit.MUL, Unit.SQR}
-    if Unit.ADD in compared:
-        compared.add(Unit.SHIFT)
 
     def view(counts: Counts) -> Counts:
         return expand_counts(counts, settings.field) if settings.field else counts
@@ -145,6 +141,10 @@ def _count_cells(
             if settings.weights:
                 line["published weighted"] = _total(view(theirs), settings.weights)
             if row.cost is not None:
+                # A figure that counts products alone is not charged with our additions.
+                compared = {Unit.MUL, Unit.SQR, *(unit for _, unit in theirs)}
+                if Unit.ADD in compared:
+                    compared.add(Unit.SHIFT)
                 keys = [key for key in UNITS.values() if key[1] in compared]
                 residual = {key: ours.get(key, 0) - theirs.get(key, 0) for key in keys}
                 line["residual"] = counts_text(view(residual))

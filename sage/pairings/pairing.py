@@ -1,6 +1,7 @@
 """The reduced Tate pairing and the Weil pairing, of any order, for all inputs.
 
 A fast loop runs first. If it meets an exception or a vanishing line, the complete loop decides.
+With `fallback=False` that is a `FallbackError` instead, so that a fast loop can be checked alone.
 """
 
 import math
@@ -18,7 +19,11 @@ from isoproof.pairings import complete, cubical, miller, zanon
 from isoproof.pairings.curve import Curve, Point, x_difference
 from isoproof.pairings.cyclotomic import final_exponentiation
 from isoproof.pairings.steps import Coordinates
-from isoproof.support.errors import InputError
+from isoproof.support.errors import InputError, IsoproofError
+
+
+class FallbackError(IsoproofError):
+    """The fast loop gave no value, and the complete loop was not to be used."""
 
 
 class Method(StrEnum):
@@ -35,13 +40,20 @@ class Method(StrEnum):
         raise InputError(f"the methods are {', '.join(cls)}; not {value!r}")
 
 
-def tate(curve: Curve, n: int, p: Point, q: Point, method: Method = Method.CUBICAL) -> Element:
+def tate(
+    curve: Curve, n: int, p: Point, q: Point, method: Method = Method.CUBICAL, fallback: bool = True
+) -> Element:
     """Return f_{n,P}(Q)^((p² − 1) / n), for n dividing p² − 1, [n]P = O and any Q."""
-    return tate_shared(curve, n, p, [q], method)[0]
+    return tate_shared(curve, n, p, [q], method, fallback)[0]
 
 
 def tate_shared(
-    curve: Curve, n: int, p: Point, qs: Sequence[Point], method: Method = Method.CUBICAL
+    curve: Curve,
+    n: int,
+    p: Point,
+    qs: Sequence[Point],
+    method: Method = Method.CUBICAL,
+    fallback: bool = True,
 ) -> list[Element]:
     """Return the Tate pairings of P with several points, from one loop over P's multiples."""
     n, method = _tate_order(curve, n), Method(method)
@@ -52,11 +64,13 @@ def tate_shared(
         return [curve.field(1) for _ in seconds]
     conjugate = (curve.field.p + 1) % _order_computed(n, method) == 0
     values = _fast_values(curve, n, first, finite, method, conjugate)
-    reduced = iter(_reduce(curve, n, first, finite, values, method))
+    reduced = iter(_reduce(curve, n, first, finite, values, method, fallback))
     return [curve.field(1) if q is None else next(reduced) for q in seconds]
 
 
-def tate_entangled(curve: Curve, e: int, p: Point, q: Point, r: int) -> list[Element]:
+def tate_entangled(
+    curve: Curve, e: int, p: Point, q: Point, r: int, fallback: bool = True
+) -> list[Element]:
     """Return the Tate pairings of order 2^e of P with Q = (x, y) and with (t²x, t·y).
 
     The field is F_p(i), t = (1 + i)r and x = −A / (1 + t²): Zanon et al.'s entangled basis. Two of
@@ -78,10 +92,12 @@ def tate_entangled(curve: Curve, e: int, p: Point, q: Point, r: int) -> list[Ele
     values = zanon.doubling_loop(
         e, curve.weierstrass(first), images, curve.weierstrass_a, conjugate, products
     )
-    return _reduce(curve, n, first, basis, values, Method.ZANON)
+    return _reduce(curve, n, first, basis, values, Method.ZANON, fallback)
 
 
-def weil(curve: Curve, n: int, p: Point, q: Point, method: Method = Method.CUBICAL) -> Element:
+def weil(
+    curve: Curve, n: int, p: Point, q: Point, method: Method = Method.CUBICAL, fallback: bool = True
+) -> Element:
     """Return (−1)^n·f_{n,P}(Q) / f_{n,Q}(P), for [n]P = [n]Q = O and n prime to p."""
     n, method = as_int(n, "the order"), Method(method)
     if n < 1 or n % curve.field.p == 0:
@@ -98,6 +114,7 @@ def weil(curve: Curve, n: int, p: Point, q: Point, method: Method = Method.CUBIC
         if _order_computed(n, method) != n:  # the square of the pairing, which has odd order
             return ratio ** ((n + 1) // 2)
     else:
+        _require_fallback(method, fallback)
         above, below = (_complete_value(curve, n, u, v) for u, v in orders)
         ratio = above / below
     return -ratio if n % 2 else ratio
@@ -145,9 +162,12 @@ def _reduce(
     qs: Sequence[Affine[Element]],
     values: Sequence[Ratio[Element]] | None,
     method: Method,
+    fallback: bool,
 ) -> list[Element]:
     """Return the Tate pairings, from a fast loop's values where these are of use."""
     order, one = _order_computed(n, method), curve.field(1)
+    if not values or not all(map(all, values)):
+        _require_fallback(method, fallback)
     ratios = [
         values[j]
         if values and all(values[j])
@@ -156,6 +176,11 @@ def _reduce(
     ]
     denominators = None if all(f.den == 1 for f in ratios) else [f.den for f in ratios]
     return final_exponentiation(curve.field, order, [f.num for f in ratios], denominators)
+
+
+def _require_fallback(method: Method, allowed: bool) -> None:
+    if not allowed and method is not Method.COMPLETE:
+        raise FallbackError(f"the method {method} meets an exception on these points")
 
 
 def _complete_value(curve: Curve, n: int, p: Affine[Element], q: Affine[Element]) -> Element:

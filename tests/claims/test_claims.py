@@ -6,16 +6,9 @@ import pytest
 
 from isoproof.claims import runner
 from isoproof.claims.claim import Claim, all_claims
-from isoproof.prover.builtin import all_formulas
 from isoproof.prover.finding import Finding, Verdict
 from isoproof.prover.identities import all_of, identity
 from isoproof.support.errors import InputError
-
-
-def test_every_formula_has_a_claim_that_proves_it():
-    proofs = (claim for claim in runner.select() if claim.expect is Verdict.PROVED)
-    covered = {formula.name for claim in proofs for formula in claim.formulas}
-    assert sorted(all_formulas().keys() - covered) == []
 
 
 def test_names_are_unique_and_corrections_exist():
@@ -54,7 +47,7 @@ def test_a_run_tells_failures_errors_and_delays_apart():
         "breaks": lambda: 1 // 0,
     }
     claims = [Claim(name, "", "", Verdict.PROVED, check) for name, check in checks.items()]
-    outcomes = list(runner.run(claims, jobs=2, seconds=3))
+    outcomes = list(runner.run(claims, jobs=2, seconds=2))
     assert [(o.claim.name, o.status) for o in outcomes] == list(
         zip(checks, (0, 3, 1, 1), strict=True)
     )

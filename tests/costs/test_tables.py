@@ -150,11 +150,27 @@ def marked(table):
     return pytest.param(table, id=table.name, marks=() if quick else pytest.mark.slow)
 
 
+# How many rows equal their published figure. The pages under docs/papers explain the others.
+AS_PUBLISHED = {
+    "costello-hisil/table-3": 8,
+    "costello-hisil/velu": 5,
+    "nanjo/table-1": 7,
+    "nanjo/table-2": 20,
+    "cai-lin-zhao/table-1": 12,
+    "cai-lin-zhao/table-2": 4,
+    "cai-lin-zhao/table-3": 5,
+    "zanon-pairings/table-1": 2,
+    "pairings/steps": 3,
+    "zanon/tripling": 1,
+}
+
+
 @pytest.mark.parametrize("table", [*map(marked, all_tables())])
-def test_every_table_computes_and_prints(table):
+def test_every_table_prints_and_meets_the_published_figures(table):
     result = table.compute()
-    assert result.rows and {len(row) for row in result.rows} == {len(result.columns)}
-    assert len(set(result.columns)) == len(result.columns)
+    rows = [dict(zip(result.columns, row, strict=True)) for row in result.rows]
+    assert {len(row) for row in rows} == {len(result.columns)}
+    assert sum(row.get("residual") == "0" for row in rows) == AS_PUBLISHED.get(table.name, 0)
     assert "U+" not in render.as_latex([result])
 
 

@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from isoproof.algebra import cas
+from isoproof.claims._fast_loops import all_arguments, tate_cases, weil_cases
 from isoproof.claims._miller import toy
-from isoproof.claims.subjects.pairings import all_pairings
 from isoproof.curves.affine import Affine
 from isoproof.fields.extension import EXTENSIONS
 from isoproof.fields.fp2 import Fp2
@@ -18,7 +18,7 @@ from isoproof.fields.integers import naf
 from isoproof.oracles.csidh import PrimeCurve
 from isoproof.oracles.group_law import Montgomery
 from isoproof.oracles.pari_curve import PariCurve
-from isoproof.pairings import complete, cyclotomic, miller, pairing
+from isoproof.pairings import cyclotomic, miller, pairing
 from isoproof.pairings.curve import Curve, CurveAB, weierstrass_coefficient, weierstrass_point
 from isoproof.pairings.cyclotomic import final_exponentiation
 from isoproof.pairings.pairing import Method, tate, tate_entangled, tate_shared, weil
@@ -48,7 +48,8 @@ def random_point(field, curve, stream):
 def test_all_pairings_of_a_toy_curve(arguments, points):
     curve = toy(*arguments)
     assert len(curve.orders) == points
-    for shown, got, expected in all_pairings(curve):
+    given = all_arguments(curve)
+    for shown, got, expected in itertools.chain(tate_cases(given), weil_cases(given)):
         assert got == expected, shown
 
 
@@ -89,7 +90,7 @@ def test_random_curves_over_each_field(extension):
 
 
 @pytest.mark.parametrize("name", ["p434", "p441+", "p751", "sqisign3-i", "csidh-512"])
-def test_samples_at_real_size(name, monkeypatch):
+def test_samples_at_real_size(name):
     params, stream = make_parameters(name), Stream("pairings", name)
     field, oracle = params.field, PariCurve(Montgomery(params.A, params.B))
     curve = Curve(field, params.A, params.B)
@@ -104,10 +105,11 @@ def test_samples_at_real_size(name, monkeypatch):
     for n, p, q in cases:
         expected = oracle.tate(n, p, points[1]), oracle.weil(n, p, q)
         for method in Method:
-            with monkeypatch.context() as patch:
-                if method is not Method.COMPLETE and n.bit_length() > 8 and n != cases[0][0]:
-                    patch.delattr(complete, "miller_function")  # the fast loop must do it alone
-                got = tate(curve, n, p, points[1], method), weil(curve, n, p, q, method)
+            fallback = n.bit_length() <= 8 or n == cases[0][0]
+            got = (
+                tate(curve, n, p, points[1], method, fallback),
+                weil(curve, n, p, q, method, fallback),
+            )
             assert got == expected, (n, method)
 
 

@@ -18,35 +18,34 @@ def names():
     return [item.name for item in (*all_claims(), *all_tables())]
 
 
-def cited(page):
-    return re.findall(r"`([a-z][a-z0-9-]*/[^`\s]+)`", page.read_text(encoding="utf-8"))
+def cited(text):
+    return re.findall(r"`([a-z][a-z0-9-]*/[^`\s]+)`", text)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
 def test_each_name_is_a_claim_a_cost_table_or_a_path(page, names):
-    unknown = [n for n in cited(page) if not fnmatch.filter(names, n) and not (ROOT / n).exists()]
-    assert cited(page) and not unknown
+    found = cited(page.read_text(encoding="utf-8"))
+    unknown = [n for n in found if not fnmatch.filter(names, n) and not (ROOT / n).exists()]
+    assert found and not unknown
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
 def test_each_claim_and_table_of_the_paper_is_named(page, names):
-    named = {name for pattern in cited(page) for name in fnmatch.filter(names, pattern)}
+    patterns = cited(page.read_text(encoding="utf-8"))
+    named = {name for pattern in patterns for name in fnmatch.filter(names, pattern)}
     assert not set(fnmatch.filter(names, f"{page.stem}/*")) - named
 
 
-@pytest.mark.parametrize(
-    ("paper", "numbers"),
-    [
-        (
-            "costello-hisil",
-            {"Equation": 13, "Algorithm": 5, "Theorem": 1, "Table": 5, "Remark": 6, "Figure": 3},
-        ),
-        ("nanjo", {"Equation": 18, "Lemma": 1, "Table": 6, "Figure": 2}),
-    ],
-)
-def test_each_numbered_statement_has_a_row(paper, numbers):
-    text = (ROOT / "docs" / "papers" / f"{paper}.md").read_text(encoding="utf-8")
-    rows = [line.split("|") for line in text.splitlines() if line.startswith("|")]
-    places = " ".join(cells[1] for cells in rows if "`" in cells[3])
-    for kind, count in numbers.items():
-        assert set(re.findall(rf"{kind} (\d+)", places)) == {str(n + 1) for n in range(count)}, kind
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+def test_a_row_reports_the_place_and_the_failure_of_each_claim_that_it_cites(page):
+    text = page.read_text(encoding="utf-8").partition("| Place |")[2].partition("\n\n")[0]
+    rows = [line.split(" | ") for line in text.splitlines()[2:]]
+    assert rows
+    for claim in (claim for claim in all_claims() if claim.name.startswith(f"{page.stem}/")):
+        citing = [row for row in rows if any(fnmatch.fnmatch(claim.name, n) for n in cited(row[2]))]
+        places = re.findall(
+            r"(?:Equation|Algorithm|Theorem|Lemma|Table|Remark) [\d.]+", claim.source
+        )
+        assert not places or any(p in row[0] for p in places for row in citing), claim.name
+        if claim.name.endswith("/as-transcribed"):
+            assert any("fail" in row[3] for row in citing), claim.name

@@ -11,6 +11,7 @@ from isoproof.ctests.conformance.files import load, parse
 from isoproof.ctests.conformance.run import run_vectors
 from isoproof.gen.vectors.generate import vector_files
 from isoproof.params.generate import make_parameters
+from isoproof.protocols.compressed_sike import CompressedSike
 from isoproof.support.errors import InputError
 from isoproof.support.writing import put_files
 
@@ -31,7 +32,8 @@ def cases(prime, name, radices=()):
 
 
 @pytest.mark.parametrize("name", regenerate.SETS)
-def test_committed_vectors_have_not_drifted(root, name):
+def test_committed_vectors_have_not_drifted(root, name, monkeypatch):
+    monkeypatch.delattr(CompressedSike, "__init__")  # no value may come from the model
     assert not stale(committed(root, name), regenerate.set_files(name)), STALE
 
 

@@ -39,7 +39,7 @@ DEGENERATE = Flag(
 )
 
 # By the exponent of 3: the bytes of a message, and the bytes and bits of an ephemeral secret.
-_LENGTHS = {137: (16, 28, 215), 159: (24, 32, 250), 192: (24, 38, 299), 239: (32, 48, 376)}
+LENGTHS = {137: (16, 28, 215), 159: (24, 32, 250), 192: (24, 38, 299), 239: (32, 48, 376)}
 
 
 class _Pair(NamedTuple):
@@ -59,7 +59,7 @@ class _Kem:
         self.context, self.stream = context, context.stream("compressed sike")
         self.two, self.three = context.params.sidh
         self.format = SikeFormat(context.field.sage, self.two, self.three)
-        self.n, self.ephemeral_bytes, self.ephemeral_bits = _LENGTHS[self.three.exponent]
+        self.n, self.ephemeral_bytes, self.ephemeral_bits = LENGTHS[self.three.exponent]
         self.pair = self.keygen(self.stream.bytes((self.two.exponent + 7) // 8))
         self.m = self.stream.bytes(self.n)
         self.ephemeral, self.parts, self.c1 = self.encrypt(self.pair.pk, self.m)

@@ -7,11 +7,13 @@ from typing import Any
 
 from isoproof.algebra.counting import Cost
 from isoproof.claims._miller import Generic, generically, textbook
-from isoproof.claims.checks import agree, counts_agree
+from isoproof.claims.checks import Case, agree, counts_agree
 from isoproof.claims.claim import Claim, Topic
 from isoproof.costs.pairings import products, step_cost
 from isoproof.costs.tables import pairings as tables
-from isoproof.pairings.steps import Coordinates, Step
+from isoproof.costs.units import UNITS, parse_counts
+from isoproof.curves.affine import Affine
+from isoproof.pairings.steps import ADVANCES, Coordinates, Step, advance
 from isoproof.prover.finding import Finding, Verdict
 from isoproof.prover.formulas import Judgement, judge
 from isoproof.prover.identities import all_of, identity
@@ -24,6 +26,7 @@ Multiple = tuple[int, int]
 Line = tuple[Multiple, ...]
 _M, _2M, _3M, _P = (1, 0), (2, 0), (3, 0), (0, 1)
 _NEG_M, _NEG_2M, _NEG_P = (-1, 0), (-2, 0), (0, -1)
+_MERGED = Step.QDL, Step.DBLADD
 
 # By equation: the step, and the lines above and below the bar.
 _EQUATIONS: dict[int, tuple[Step, Sequence[Line], Sequence[Line]]] = {
@@ -105,12 +108,24 @@ def _equation_claims() -> Iterator[Claim]:
                 f"The form with λ₁ and λ₂ is {sign}the product of Miller's monic lines.",
                 functools.partial(_second_form, number),
             )
+    yield _PAPER.at("Algorithms 3, 7 and 8").proved(
+        "first-tangent",
+        "In either coordinates, QDL and DBLADD return as their first line the tangent of DBL.",
+        lambda: identity(_first_tangents),
+        *(ADVANCES[kind][step] for kind in Coordinates for step in _MERGED),
+    )
     yield _PAPER.at("proof of Proposition 2").fails(
         "proposition-2",
         "f_(2m−1) / f_m² has the divisor of ℓ_{m,m} / ℓ_{−2m,−1}.",
         lambda: _same_divisor(Step.DBLSUB, [(_M, _M)], [(_NEG_2M, _NEG_P)]),
         "equation-6/divisor",
     )
+
+
+def _first_tangents(x: Any, y: Any, z: Any, xP: Any, yP: Any, a: Any) -> tuple[Any, Any]:
+    starts, p = [kind.lift(Affine(x, y), z, a) for kind in Coordinates], Affine(xP, yP)
+    got = [advance(step, r, p, a)[1].first for r in starts for step in _MERGED]
+    return got, [advance(Step.DBL, r, p, a)[1] for r in starts for _ in _MERGED]
 
 
 def _isomorphism(a: Any, x: Any) -> tuple[Any, Any]:
@@ -190,14 +205,16 @@ def _program_claims() -> Iterator[Claim]:
         "the quadrupling ends with f ← f·T₁.",
         lambda: judge(_TWICE + _QUADRUPLING.format(""), "miller-qdl:modified").finding,
     )
-    for number, step, cost in ((7, Step.DBLADD, "20M + 11S"), (8, Step.DBLSUB, "19M + 11S")):
+    for number, cost in ((7, "20M + 11S"), (8, "19M + 11S")):
         yield _PAPER.at(f"Algorithm {number}").fails(
-            f"algorithm-{number}", f"the step costs {cost}.", functools.partial(_costs, step, cost)
+            f"algorithm-{number}",
+            f"the step costs {cost}.",
+            functools.partial(_costs, number, cost),
         )
 
 
-def _costs(step: Step, stated: str) -> Finding:
-    return counts_agree([({}, stated, products(step_cost(step, Coordinates.MODIFIED, 1)))])
+def _costs(number: int, stated: str) -> Finding:
+    return counts_agree([({}, stated, products(_judged(number).cost))])
 
 
 def _entries(table: int) -> Iterator[tuple[dict[str, object], str, Cost]]:
@@ -236,11 +253,24 @@ def _table_claims() -> Iterator[Claim]:
         )
     yield _PAPER.at("Table 3").proved(
         "counts-3",
-        "The table holds with 17m for the modified DBLADD and DBLSUB, and 8s for the Jacobian DBL.",
+        "The proved steps have the table's counts, except that the modified DBLADD and DBLSUB take "
+        "17m for its 16m, and the Jacobian DBL 8s for its 9s.",
         _amended_table_3,
     )
-    yield _PAPER.at("Table 3").fails(
+    yield _PAPER.at("Tables 2 and 3").fails(
         "counts-3",
-        "the modified DBLADD and DBLSUB take 16m, and the Jacobian DBL 9s.",
-        lambda: counts_agree(_entries(3)),
+        "with M = 3m and S = 2m, the two tables give the same costs for DBL.",
+        _doubling_in_both_tables,
     )
+
+
+def _doubling_in_both_tables() -> Finding:
+    figures = zip(Coordinates, tables.TABLE_3[Step.DBL], tables.TABLE_2[Step.DBL], strict=True)
+
+    def cases() -> Iterator[Case]:
+        for coordinates, in_table_3, in_table_2 in figures:
+            n = {name: parse_counts(in_table_3)[UNITS[name]] for name in "MSms"}
+            expanded = f"{3 * n['M'] + 2 * n['S'] + n['m']}m + {n['s']}s"
+            yield {"coordinates": coordinates.value, "Table 3": in_table_3}, expanded, in_table_2
+
+    return agree(Verdict.ARITHMETIC, "the paper's own figures", cases())

@@ -98,7 +98,7 @@ def claims() -> list[Claim]:
             lambda: identity(_brackets),
             isogenies.criss_cross,
         ),
-        at("Section 6").proved(
+        at("Section 6").arithmetic(
             "ratios",
             "By Table 1, isogenies of degree 5 and 15 cost 2.70 and 11.30 times one of degree 3 at "
             "one point, and 1.87 and 6.21 times at eight.",
@@ -257,7 +257,7 @@ def _ratios(*stated: str) -> Finding:
         ({"points": n, "cycles": f"{top} / {bottom}"}, text, _decimal(Fraction(top, bottom)))
         for (n, top, bottom), text in zip(pairs, stated, strict=True)
     )
-    return agree(Verdict.PROVED, "quotients of the published figures, to two decimals", cases)
+    return agree(Verdict.ARITHMETIC, "quotients of the published figures, to two decimals", cases)
 
 
 def _decimal(value: Fraction) -> str:

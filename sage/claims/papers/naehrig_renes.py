@@ -73,7 +73,7 @@ def _lifting() -> Finding:
         got = points.y_squared(XZ(x * z, z), a), found.x / found.z, second.num / second.den
         return got, (z**4 * y**2, difference[0], y)
 
-    return identity(sides, _BOTH_ON_CURVE)
+    return identity(sides, _BOTH_ON_CURVE, nonzero=lambda u, x: [u - x])
 
 
 def _miller_factors(prime: int) -> Finding:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
+from isoproof.algebra.counting import Cost, Unit
 from isoproof.algebra.formula import formula_of
 from isoproof.claims.checks import Case, agree, counts_agree
 from isoproof.claims.claim import Claim, Topic
@@ -35,15 +36,9 @@ def claims() -> list[Claim]:
         at("Equation 3").fails("equation-3", "Rᵢ₊₁ = φᵢ(R).", lambda: _chain(pushed=False)),
         at("Table 1").proved(
             "table-1/counts",
-            "Our formulas have the table's costs, except that 4_iso_curve has one addition less.",
-            lambda: counts_agree(
-                (
-                    {"operation": name},
-                    text.replace("4S + 3a", "4S + 2a"),
-                    formula_of(f).program.cost,
-                )
-                for name, f, text in TABLE_1
-            ),
+            "Our formulas have the table's products, squares and shifts, and its additions where "
+            "these are legible: for all but xDBLADD and 4_iso_curve.",
+            lambda: counts_agree(_table_1()),
         ),
         at("Section 4.1").proved(
             "strategy-counts",
@@ -58,22 +53,22 @@ def claims() -> list[Claim]:
         ),
         at("Tables 5 and 6").proved(
             "tables-5-6/counts",
-            "A counted exchange has the published products, squares, additions, shifts and "
-            "reductions to within 1 in rows (a) to (d), and 4 in the means (e) and (f), apart from "
-            "our conversions of curves and the addition that our 4_iso_curve saves.",
+            "In rows (a) to (d), a counted exchange has exactly the published squares, shifts and "
+            "reductions. Alice's chains have 1 product more and 203 additions fewer, and Bob's the "
+            "same products and 13 additions more.",
             lambda: agree(Verdict.PROVED, "exact count of a run that never branches", _counts()),
         ),
-        at("Tables 4, 5 and 6").proved(
+        at("Tables 4, 5 and 6").arithmetic(
             "tables-5-6/complexity",
             "Each published complexity is the sum of the published calls by the weights of Table "
             "4.",
-            lambda: agree(Verdict.PROVED, "weighted sums of the published figures", _sums()),
+            lambda: agree(Verdict.ARITHMETIC, "weighted sums of the published figures", _sums()),
         ),
-        at("Section 4.2").proved(
+        at("Section 4.2").arithmetic(
             "gains",
             "In the published complexities, x² − x − 1 saves 1 to 2% over x² + 1 at p434−, and "
             "4 to 5% over x² − 5 at p441+.",
-            lambda: agree(Verdict.PROVED, "quotients of the published figures", _gains()),
+            lambda: agree(Verdict.ARITHMETIC, "quotients of the published figures", _gains()),
         ),
     ]
 
@@ -113,18 +108,26 @@ def _strategies(*stated: tuple[int, int, int, int]) -> Finding:
     return agree(Verdict.PROVED, "dynamic programming with exact weights", cases)
 
 
+def _table_1() -> Iterator[tuple[dict[str, object], str, Cost]]:
+    for name, function, figure in TABLE_1:
+        cost = formula_of(function).program.cost
+        legible = {key: n for key, n in cost.items() if key[1] is not Unit.ADD or "a" in figure}
+        yield {"operation": name}, figure, Cost(legible)
+
+
 def _counts() -> Iterator[Case]:
-    def merged(counts: Calls) -> list[int | Fraction]:
+    """Rows (e) and (f) are means over random keys, which no count can equal."""
+
+    def columns(counts: Calls) -> list[int | Fraction]:
         return [counts.mul, counts.sqr, counts.add + counts.long_add, counts.shift, counts.mod]
 
-    # In F_p: two conversions of three additions in F_p² each, less one for each of 108 codomains.
-    surplus = [12 - 2 * 108, 12] * 2 + [0, 0]
+    alice, bob = [1, 0, -203, 0, 0], [0, 0, 13, 0, 0]
     for (prime, field), rows in TABLES_5_AND_6.items():
-        for stage, (theirs, _), more in zip(exchange_stages(prime), rows, surplus, strict=True):
-            ours = calls(stage.cost, extension_named(field), stage.runs)
-            pairs = zip(merged(ours._replace(add=ours.add - more)), merged(theirs), strict=True)
-            gap, allowed = max(abs(round(a - b)) for a, b in pairs), 1 if stage.runs == 1 else 4
-            yield {"prime": prime, "field": field, "stage": stage.name}, min(gap, allowed), gap
+        chains = zip(exchange_stages(prime), rows, (alice, bob, alice, bob), strict=False)
+        for stage, (theirs, _), stated in chains:
+            ours = calls(stage.cost, extension_named(field))
+            excess = [int(a - b) for a, b in zip(columns(ours), columns(theirs), strict=True)]
+            yield {"prime": prime, "field": field, "stage": stage.name}, stated, excess
 
 
 def _sums() -> Iterator[Case]:

@@ -131,7 +131,7 @@ def _three_power_bases() -> Finding:
 def _figures(*cases: tuple[str, str, float | Fraction]) -> Finding:
     """Compare stated figures with computed ones, to the stated number of decimals."""
     return agree(
-        Verdict.PROVED,
+        Verdict.ARITHMETIC,
         f"arithmetic on the paper's own formulas, at m = {_M}, n = {_N}",
         (
             ({"figure": name}, stated, f"{float(value):.{len(stated.partition('.')[2])}f}")
@@ -271,12 +271,12 @@ def claims() -> list[Claim]:
         at("Section 3.1").fails(
             "section-3.1/kernel", "1 + sk·a1/a0 can be inverted", _printed_kernel
         ),
-        at("Section 3").proved(
+        at("Section 3").arithmetic(
             "section-3/speed-up",
             "the cost formulas make the entangled basis 15.92 times as fast as the plain one",
             partial(_entangled_ratio, "15.92", hinted=False),
         ),
-        at("Section 4.2").proved(
+        at("Section 4.2").arithmetic(
             "section-4.2/speed-up",
             "with the hint, they make it 30.8 times as fast",
             partial(_entangled_ratio, "30.8", hinted=True),
@@ -294,7 +294,7 @@ def claims() -> list[Claim]:
             "the naive search and 3-descent end with a basis, and the hint rebuilds the naive one",
             _three_power_bases,
         ),
-        at("Section 4").proved(
+        at("Section 4").arithmetic(
             "section-4/ratio",
             "with the 18.6m of its itemised steps, the naive search costs 0.89 of 3-descent",
             partial(_naive_ratio, printed=False),
@@ -304,7 +304,7 @@ def claims() -> list[Claim]:
             "with 31.2m in the cost of 3-descent, the ratio is 0.89",
             partial(_naive_ratio, printed=True),
         ),
-        at("Section 4.1").proved(
+        at("Section 4.1").arithmetic(
             "section-4.1/overflow",
             "255 candidates fail with the chances 2^−808.3 and 2^−404.2",
             partial(_overflow, "808.3"),

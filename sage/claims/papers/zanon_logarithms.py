@@ -213,7 +213,7 @@ def _table_3(free_zeros: bool) -> Finding:
         ({"order": f"{key[0]}^{key[1]}", "w": key[2]}, published, f"{float(cost(*key)):.1f}")
         for key, published in TABLE_3.items()
     )
-    return agree(Verdict.PROVED, "exact cost of the optimal strategy", cases)
+    return agree(Verdict.ARITHMETIC, "the optimal strategy for the paper's edge costs", cases)
 
 
 def _table_3_counted() -> Finding:
@@ -239,7 +239,7 @@ def _ratios(second: str) -> Finding:
         ({"prime": key[0], "w": key[2]}, ratio, f"{float(cost) / earlier[key[0]]:.2f}")
         for (key, cost), ratio in zip(TABLE_3.items(), stated, strict=True)
     )
-    return agree(Verdict.PROVED, "arithmetic on the table's own figures", cases)
+    return agree(Verdict.ARITHMETIC, "arithmetic on the table's own figures", cases)
 
 
 def claims() -> list[Claim]:
@@ -319,7 +319,7 @@ def claims() -> list[Claim]:
             "Logarithm refuses exactly the elements that are no powers of the base",
             _refusals,
         ),
-        at("Table 3").proved(
+        at("Table 3").arithmetic(
             "table-3",
             "the costs are those of a right edge of 3(1 − ℓ^−w) products: a digit 0 is free",
             lambda: _table_3(free_zeros=True),
@@ -332,6 +332,8 @@ def claims() -> list[Claim]:
         at("Table 3").sampled(
             "table-3/counted", "counted runs cost what the table says, within 4%", _table_3_counted
         ),
-        at("Table 3").proved("table-3/ratios", "the second ratio is 0.38", lambda: _ratios("0.38")),
+        at("Table 3").arithmetic(
+            "table-3/ratios", "the second ratio is 0.38", lambda: _ratios("0.38")
+        ),
         at("Table 3").fails("table-3/ratios", "the second ratio is 0.39", lambda: _ratios("0.39")),
     ]

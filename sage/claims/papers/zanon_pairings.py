@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from isoproof.algebra.ring import Pair, conj
+from isoproof.claims import _fast_loops as loops
 from isoproof.claims._miller import Generic, generically, textbook, toy
 from isoproof.claims.checks import Case, agree, counts_agree
 from isoproof.claims.claim import Claim, Topic
@@ -13,7 +14,7 @@ from isoproof.curves.affine import Affine
 from isoproof.fields.gaussian import gaussian_cube
 from isoproof.pairings import zanon
 from isoproof.pairings.cyclotomic import final_exponentiation
-from isoproof.pairings.pairing import Method, tate, tate_entangled
+from isoproof.pairings.pairing import Method, tate_entangled
 from isoproof.pairings.zanon import Extended
 from isoproof.prover.finding import Finding, Verdict
 from isoproof.prover.identities import all_of, identity
@@ -74,12 +75,8 @@ def claims() -> list[Claim]:
         ),
         at("Algorithms 5.1, 5.2, A.1 and A.2").exhaustive(
             "algorithms",
-            "The loops give τ(P, Q) itself. Where a line vanishes, the complete loop does.",
-            lambda: agree(
-                Verdict.EXHAUSTIVE,
-                "all points of order 4 and 3, and all Q, on y² = x³ + x over F_11²",
-                _loops(),
-            ),
+            f"Each loop gives τ(P, Q) itself: {loops.GENERAL_POSITION}.",
+            _loops,
         ),
         at("Algorithm A.1").fails(
             "algorithms",
@@ -94,7 +91,8 @@ def claims() -> list[Claim]:
         ),
         at("Section 5.1.1").exhaustive(
             "entangled/loop",
-            "With these products, Algorithm A.1 gives both pairings.",
+            "With these products, Algorithm A.1 gives both pairings of order 8. It needs no "
+            "fallback if P has that order and neither point is a multiple of P.",
             lambda: agree(
                 Verdict.EXHAUSTIVE,
                 "every r and P on y² = x³ + 6x² + x over F_7²",
@@ -182,13 +180,17 @@ def _dropped_y(where: str, curves: Sequence[tuple[int, int, int]]) -> Finding:
     return agree(Verdict.EXHAUSTIVE, f"all points of order 3 on {where}", cases())
 
 
-def _loops() -> Iterator[Case]:
+def _loops() -> Finding:
     curve = toy(11, (0, 0))
-    for n in (4, 3):
-        for p in curve.of_order(n):
-            for q in curve.orders:
-                got = tate(curve.curve, n, p, q, Method.ZANON)
-                yield curve.shown(n, p, q), got, curve.oracle.tate(n, p, q)
+    small = [at for at in loops.all_arguments(curve) if at.n in (3, 4) and at.p]
+    parts = {
+        loops.LONGER: loops.longer_loops(),
+        "all P of order 4 and 3, and all Q, on y² = x³ + x over F_11²": small,
+    }
+    return all_of(
+        agree(Verdict.EXHAUSTIVE, where, loops.tate_cases(given, [Method.ZANON]))
+        for where, given in parts.items()
+    )
 
 
 def _dependent() -> Iterator[Case]:
@@ -214,12 +216,10 @@ def _entangled_loops() -> Iterator[Case]:
         if y := field.sqrt(curve.oracle.curve.y_squared(x)):
             basis = (x, y), (t**2 * x, t * y)
             for p in curve.torsion(8):
-                expected = [curve.oracle.tate(8, p, q) for q in basis]
-                yield (
-                    curve.shown(8, p, basis[0]),
-                    tate_entangled(curve.curve, 3, p, basis[0], r),
-                    expected,
-                )
+                multiples = {curve.oracle.mul(k, p) for k in range(8)}
+                general = len(multiples) == 8 and multiples.isdisjoint(basis)
+                got = loops.answer(tate_entangled, curve.curve, 3, p, basis[0], r, alone=general)
+                yield curve.shown(8, p, basis[0]), got, [curve.oracle.tate(8, p, q) for q in basis]
 
 
 def _tripling_counts(*stated: str) -> Finding:

@@ -271,8 +271,8 @@ def _gaussian(a: Any, b: Any, c: Any, d: Any, i: Any) -> tuple[Any, Any]:
         cyclotomic_trace(Pair(a, b)),
     )
     f, mirrored = a + b * i, a - b * i
-    got = product.c0 + product.c1 * i, square.c0 + square.c1 * i, trace.num * f * mirrored
-    return got, (f * (c + d * i), f**2, trace.den * (f**2 + mirrored**2))
+    got = product.c0 + product.c1 * i, square.c0 + square.c1 * i, trace.num / trace.den
+    return got, (f * (c + d * i), f**2, f / mirrored + mirrored / f)
 
 
 def _halving(a: Any, h: Any) -> tuple[Any, Any]:

@@ -22,10 +22,10 @@ from isoproof.support.sources import NANJO
 TABLE_1 = (
     ("xDBL", xonly.x_dbl, "4M + 2S + 4a"),
     ("xTPL", xonly.x_tpl, "7M + 5S + 10a"),
-    ("xDBLADD", xonly.x_dbl_add_affine, "7M + 4S + 8a"),
+    ("xDBLADD", xonly.x_dbl_add_affine, "7M + 4S"),
     ("3_iso_curve*", isogenies.isogeny3_curve, "2M + 3S + 13a"),
     ("3_iso_point", isogenies.isogeny3_point, "4M + 2S + 4a"),
-    ("4_iso_curve", isogenies.isogeny4_curve, "4S + 3a + h"),
+    ("4_iso_curve", isogenies.isogeny4_curve, "4S + h"),
     ("4_iso_point", isogenies.isogeny4_point, "6M + 2S + 6a"),
 )
 
@@ -53,9 +53,8 @@ def tables() -> list[CostTable]:
             f"{NANJO}, Table 1",
             TABLE_1,
             (
-                "Several additions are illegible in our text; the published figures are those that "
-                "Tables 5 and 6 imply. Our 4_iso_curve keeps (A + 2C : 4C), and saves a "
-                "difference.",
+                "The additions of xDBLADD and 4_iso_curve are illegible in our text, and are left "
+                "out. Tables 5 and 6 suggest 8a and 3a.",
             ),
         ),
         formula_table(
