@@ -67,8 +67,8 @@ def command(
 ) -> None:
     """Search primes of a form, in a fixed order, and prove them by N±1 where the form allows.
 
-    A search that is stopped prints what it has found, unless --checkpoint keeps that for the run
-    that completes it.
+    After Ctrl-C or --timeout it prints what it has found, unless --checkpoint keeps that for the
+    run that completes it.
     """
     from isoproof.gen.search.run import Search
     from isoproof.gen.search.space import read_space
