@@ -3,15 +3,18 @@
 import inspect
 import typing
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeAlias, TypeVar
 
 from isoproof.algebra.program import Program
 from isoproof.algebra.record import Recorder
 from isoproof.algebra.ring import Kind
 
 F = TypeVar("F", bound=Callable[..., Any])
+T = TypeVar("T")
+# A result that stands for a projective point: `isoproof prove --as NAME` accepts any multiple.
+UpToScale: TypeAlias = Annotated[T, "projective"]
 
 
 @dataclass(frozen=True)
@@ -22,6 +25,7 @@ class Shape:
     kind: Kind | None = None
     record: type | None = None
     fields: tuple["Shape", ...] = ()
+    projective: bool = False
 
     def leaves(self) -> Iterator[tuple[str, Kind]]:
         """Yield the dotted name and the kind of each value, such as "p.x"."""
@@ -93,8 +97,11 @@ def _shape(name: str, hint: Any, over: Kind, bound: Mapping[Any, Any]) -> Shape:
     if isinstance(hint, TypeVar):
         return Shape(name, over)
     origin = typing.get_origin(hint) or hint
-    if origin is typing.Annotated:
-        return Shape(name, typing.get_args(hint)[1])
+    if origin is Annotated:
+        annotated, mark = typing.get_args(hint)
+        if isinstance(mark, Kind):
+            return Shape(name, mark)
+        return replace(_shape(name, annotated, over, bound), projective=True)
     if not hasattr(origin, "_fields"):
         raise TypeError(f"{name} must be annotated as R, Base or a NamedTuple, not {hint}")
     given = [bound.get(argument, argument) for argument in typing.get_args(hint)]

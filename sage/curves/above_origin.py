@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Generic, NamedTuple
 
-from isoproof.algebra.formula import formula
+from isoproof.algebra.formula import UpToScale, formula
 from isoproof.algebra.ring import R
 from isoproof.curves import xonly
 from isoproof.curves.chain import Walker4, isogeny_chain
@@ -21,7 +21,7 @@ class OriginKernel2(NamedTuple, Generic[R]):
 
 
 @formula(RENES)
-def origin2_curve(alpha: XZ[R]) -> tuple[CurveA24[R], OriginKernel2[R]]:
+def origin2_curve(alpha: XZ[R]) -> tuple[UpToScale[CurveA24[R]], OriginKernel2[R]]:
     """Return the codomain A′ = 2(α² + 1) / (α² − 1) of the kernel (0, 0), with no square root."""
     xx = alpha.x**2
     gap = xx - alpha.z**2
@@ -29,19 +29,19 @@ def origin2_curve(alpha: XZ[R]) -> tuple[CurveA24[R], OriginKernel2[R]]:
 
 
 @formula(RENES)
-def origin2_point(p: XZ[R], k: OriginKernel2[R]) -> XZ[R]:
+def origin2_point(p: XZ[R], k: OriginKernel2[R]) -> UpToScale[XZ[R]]:
     """Return the image (x − α)(αx − 1) / ((α² − 1)x) under the isogeny with kernel (0, 0)."""
     return XZ((p.x * k.z - p.z * k.x) * (p.x * k.x - p.z * k.z), k.gap * (p.x * p.z))
 
 
 @formula(RENES)
-def origin4_curve(e: CurveA24[R]) -> CurveA24[R]:
+def origin4_curve(e: CurveA24[R]) -> UpToScale[CurveA24[R]]:
     """Return the codomain A′ = −2(A + 6) / (A − 2) of the kernel with a generator at x = 1."""
     return CurveA24(e.c24, e.c24 - e.a24)
 
 
 @formula(RENES)
-def origin4_point(p: XZ[R], e: CurveA24[R]) -> XZ[R]:
+def origin4_point(p: XZ[R], e: CurveA24[R]) -> UpToScale[XZ[R]]:
     """Return the image (x + 1)²(x² + Ax + 1) / ((A − 2)x(x − 1)²), for a generator at x = 1."""
     s, t = (p.x + p.z) ** 2, (p.x - p.z) ** 2
     four_xz = s - t

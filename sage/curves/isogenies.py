@@ -7,7 +7,7 @@ import functools
 from collections.abc import Sequence
 from typing import Generic, NamedTuple
 
-from isoproof.algebra.formula import formula
+from isoproof.algebra.formula import UpToScale, formula
 from isoproof.algebra.ring import R
 from isoproof.curves.xonly import XZ, CurveA24, CurvePM, x_add, x_dbl
 from isoproof.support.sources import COSTELLO_HISIL, MEYER_REITH, NANJO, RENES
@@ -35,14 +35,14 @@ def sum_diff(p: XZ[R]) -> SumDiff[R]:
 
 
 @formula(f"{COSTELLO_HISIL}, Algorithm 1")
-def criss_cross(k: SumDiff[R], p: SumDiff[R]) -> XZ[R]:
+def criss_cross(k: SumDiff[R], p: SumDiff[R]) -> UpToScale[XZ[R]]:
     """Return 2(X·Xk − Z·Zk) and 2(X·Zk − Z·Xk): what one kernel point adds to an image."""
     u, v = k.plus * p.minus, k.minus * p.plus
     return XZ(u + v, u - v)
 
 
 @formula(RENES)
-def isogeny2_curve(k: XZ[R]) -> tuple[CurveA24[R], SumDiff[R]]:
+def isogeny2_curve(k: XZ[R]) -> tuple[UpToScale[CurveA24[R]], SumDiff[R]]:
     """Return the codomain A′ = 2 − 4t², and the kernel for `isogeny2_point`. Requires t ≠ 0."""
     kernel = sum_diff(k)
     zz = k.z**2
@@ -50,14 +50,14 @@ def isogeny2_curve(k: XZ[R]) -> tuple[CurveA24[R], SumDiff[R]]:
 
 
 @formula(RENES)
-def isogeny2_point(p: XZ[R], k: SumDiff[R]) -> XZ[R]:
+def isogeny2_point(p: XZ[R], k: SumDiff[R]) -> UpToScale[XZ[R]]:
     """Return the image x(tx − 1) / (x − t)."""
     factor = criss_cross(k, sum_diff(p))
     return XZ(p.x * factor.x, p.z * factor.z)
 
 
 @formula(f"{NANJO}, Appendix A (3_iso_curve*)")
-def isogeny3_curve(k: XZ[R]) -> tuple[CurvePM[R], SumDiff[R]]:
+def isogeny3_curve(k: XZ[R]) -> tuple[UpToScale[CurvePM[R]], SumDiff[R]]:
     """Return the codomain A′ = (1 + 18t² − 27t⁴) / 4t, and the kernel for `isogeny3_point`."""
     kernel = sum_diff(k)
     s, t = kernel.plus**2, kernel.minus**2
@@ -67,20 +67,20 @@ def isogeny3_curve(k: XZ[R]) -> tuple[CurvePM[R], SumDiff[R]]:
 
 
 @formula(f"{COSTELLO_HISIL}, Algorithm 3")
-def isogeny3_point(p: XZ[R], k: SumDiff[R]) -> XZ[R]:
+def isogeny3_point(p: XZ[R], k: SumDiff[R]) -> UpToScale[XZ[R]]:
     """Return the image x(tx − 1)² / (x − t)²."""
     return odd_image_finish(p, criss_cross(k, sum_diff(p)))
 
 
 @formula(f"{COSTELLO_HISIL}, Appendix A")
-def isogeny4_curve(k: XZ[R]) -> tuple[CurveA24[R], Kernel4[R]]:
+def isogeny4_curve(k: XZ[R]) -> tuple[UpToScale[CurveA24[R]], Kernel4[R]]:
     """Return the codomain A′ = 4t⁴ − 2, and the kernel for `isogeny4_point`. Requires t ≠ ±1."""
     zz = k.z**2
     return CurveA24((k.x**2) ** 2, zz**2), Kernel4(4 * zz, k.x + k.z, k.x - k.z)
 
 
 @formula(f"{COSTELLO_HISIL}, Appendix A")
-def isogeny4_point(p: XZ[R], k: Kernel4[R]) -> XZ[R]:
+def isogeny4_point(p: XZ[R], k: Kernel4[R]) -> UpToScale[XZ[R]]:
     """Return the image x(tx − 1)²((t² + 1)x − 2t) / ((x − t)²(t² + 1 − 2tx))."""
     given = sum_diff(p)
     factor = criss_cross(SumDiff(k.plus, k.minus), given)
@@ -90,14 +90,14 @@ def isogeny4_point(p: XZ[R], k: Kernel4[R]) -> XZ[R]:
 
 
 @formula(f"{COSTELLO_HISIL}, Algorithm 3")
-def odd_image_step(product: XZ[R], k: SumDiff[R], p: SumDiff[R]) -> XZ[R]:
+def odd_image_step(product: XZ[R], k: SumDiff[R], p: SumDiff[R]) -> UpToScale[XZ[R]]:
     """Return the running products of an odd isogeny's image, with one more kernel point."""
     factor = criss_cross(k, p)
     return XZ(product.x * factor.x, product.z * factor.z)
 
 
 @formula(f"{COSTELLO_HISIL}, Algorithm 3")
-def odd_image_finish(p: XZ[R], product: XZ[R]) -> XZ[R]:
+def odd_image_finish(p: XZ[R], product: XZ[R]) -> UpToScale[XZ[R]]:
     """Return the image under an odd isogeny, from the products over its kernel."""
     return XZ(p.x * product.x**2, p.z * product.z**2)
 
@@ -122,7 +122,7 @@ def odd_isogeny_point(p: XZ[R], kernel: Sequence[SumDiff[R]]) -> XZ[R]:
 
 
 @formula(MEYER_REITH)
-def odd_curve_finish(powered: CurvePM[R], product: SumDiff[R]) -> CurvePM[R]:
+def odd_curve_finish(powered: CurvePM[R], product: SumDiff[R]) -> UpToScale[CurvePM[R]]:
     """Return an odd isogeny's codomain from (A ± 2C)^degree and the products of Xᵢ ± Zᵢ."""
     return CurvePM(powered.plus * product.plus**8, powered.minus * product.minus**8)
 

@@ -1,13 +1,13 @@
 """Dedicated formulas for small odd multiples of a point, which are faster than the ladder."""
 
-from isoproof.algebra.formula import formula
+from isoproof.algebra.formula import UpToScale, formula
 from isoproof.algebra.ring import R
 from isoproof.curves.xonly import XZ, CurvePM
 from isoproof.support.sources import COSTELLO_HISIL
 
 
 @formula(f"{COSTELLO_HISIL}, Appendix A")
-def x_tpl_9m(p: XZ[R], e: CurvePM[R]) -> XZ[R]:
+def x_tpl_9m(p: XZ[R], e: CurvePM[R]) -> UpToScale[XZ[R]]:
     """Return x([3]P), with two products in place of three of the squares of `x_tpl`."""
     plus, minus = p.x + p.z, p.x - p.z
     s, t = plus**2, minus**2
@@ -21,7 +21,7 @@ def x_tpl_9m(p: XZ[R], e: CurvePM[R]) -> XZ[R]:
 
 
 @formula(f"{COSTELLO_HISIL}, Appendix A")
-def x_mul5(p: XZ[R], e: CurvePM[R], c24: R) -> XZ[R]:
+def x_mul5(p: XZ[R], e: CurvePM[R], c24: R) -> UpToScale[XZ[R]]:
     """Return x([5]P), given also c24 = e.plus − e.minus."""
     plus, minus = p.x + p.z, p.x - p.z
     s, t = plus**2, minus**2
@@ -34,7 +34,7 @@ def x_mul5(p: XZ[R], e: CurvePM[R], c24: R) -> XZ[R]:
 
 
 @formula(f"{COSTELLO_HISIL}, Appendix A")
-def x_mul7(p: XZ[R], e: CurvePM[R], c24: R) -> XZ[R]:
+def x_mul7(p: XZ[R], e: CurvePM[R], c24: R) -> UpToScale[XZ[R]]:
     """Return x([7]P), given also c24 = e.plus − e.minus."""
     plus, minus = p.x + p.z, p.x - p.z
     s, t = plus**2, minus**2

@@ -8,7 +8,7 @@ order.
 import itertools
 from collections.abc import Sequence
 
-from isoproof.algebra.formula import formula
+from isoproof.algebra.formula import UpToScale, formula
 from isoproof.algebra.ring import R, constant
 from isoproof.curves import isogenies
 from isoproof.curves.ladders import ladder
@@ -41,21 +41,21 @@ def curve_from_kernel(e: CurveAC[R], kernel: Sequence[XZ[R]]) -> CurveAC[R]:
 
 
 @formula(f"{COSTELLO_HISIL}, Equation 10")
-def curve_from_alpha(alpha: XZ[R]) -> CurveAC[R]:
+def curve_from_alpha(alpha: XZ[R]) -> UpToScale[CurveAC[R]]:
     """Return the curve with a point of order 2 at α ≠ 0: A = −(α + 1/α)."""
     s, t = (alpha.x + alpha.z) ** 2, (alpha.x - alpha.z) ** 2
     return CurveAC(2 * (s + t), t - s)
 
 
 @formula(f"{COSTELLO_HISIL}, Section 4 (a_from_alpha)")
-def a24_from_alpha(alpha: XZ[R]) -> CurveA24[R]:
+def a24_from_alpha(alpha: XZ[R]) -> UpToScale[CurveA24[R]]:
     """Return the curve with a point of order 2 at α ≠ 0, in the form for doubling."""
     s, t = (alpha.x + alpha.z) ** 2, (alpha.x - alpha.z) ** 2
     return CurveA24(t, t - s)
 
 
 @formula(f"{COSTELLO_HISIL}, Remark 5")
-def curve_from_points(p: XZ[R], q: XZ[R], diff: XZ[R]) -> CurvePM[R]:
+def curve_from_points(p: XZ[R], q: XZ[R], diff: XZ[R]) -> UpToScale[CurvePM[R]]:
     """Return the curve with these x(P), x(Q) and x(P − Q), none of them 0 or ∞ (Equation 11)."""
     xx, zz = q.x * diff.x, q.z * diff.z
     total = xx + zz

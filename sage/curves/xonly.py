@@ -2,7 +2,7 @@
 
 from typing import Generic, NamedTuple
 
-from isoproof.algebra.formula import formula
+from isoproof.algebra.formula import UpToScale, formula
 from isoproof.algebra.ring import R, constant
 from isoproof.support.sources import COSTELLO_HISIL, MONTGOMERY, SIKE, ZANON
 
@@ -55,65 +55,71 @@ def curve(a: R) -> CurveAC[R]:
 
 
 @formula(SIKE)
-def a24_from_ac(e: CurveAC[R]) -> CurveA24[R]:
+def a24_from_ac(e: CurveAC[R]) -> UpToScale[CurveA24[R]]:
     """Return the same curve as (A + 2C : 4C)."""
     twice = 2 * e.c
     return CurveA24(e.a + twice, 2 * twice)
 
 
 @formula(SIKE)
-def ac_from_a24(e: CurveA24[R]) -> CurveAC[R]:
+def ac_from_a24(e: CurveA24[R]) -> UpToScale[CurveAC[R]]:
     """Return the same curve as (A : C)."""
     return CurveAC(2 * (2 * e.a24 - e.c24), e.c24)
 
 
 @formula(SIKE)
-def pm_from_ac(e: CurveAC[R]) -> CurvePM[R]:
+def pm_from_ac(e: CurveAC[R]) -> UpToScale[CurvePM[R]]:
     """Return the same curve as (A + 2C : A − 2C)."""
     twice = 2 * e.c
     return CurvePM(e.a + twice, e.a - twice)
 
 
 @formula(SIKE)
-def ac_from_pm(e: CurvePM[R]) -> CurveAC[R]:
+def ac_from_pm(e: CurvePM[R]) -> UpToScale[CurveAC[R]]:
     """Return the same curve as (A : C)."""
     return CurveAC(2 * (e.plus + e.minus), e.plus - e.minus)
 
 
 @formula(MONTGOMERY)
-def x_dbl(p: XZ[R], e: CurveA24[R]) -> XZ[R]:
+def x_dbl(p: XZ[R], e: CurveA24[R]) -> UpToScale[XZ[R]]:
     """Return x([2]P)."""
     return _double(p.x + p.z, p.x - p.z, e)
 
 
 @formula(MONTGOMERY)
-def x_dbl_affine(p: XZ[R], a24: R) -> XZ[R]:
+def x_dbl_affine(p: XZ[R], a24: R) -> UpToScale[XZ[R]]:
     """Return x([2]P) on the curve with a24 = (A + 2) / 4."""
     return double_affine(p.x + p.z, p.x - p.z, a24)
 
 
 @formula(MONTGOMERY)
-def x_add(p: XZ[R], q: XZ[R], diff: XZ[R]) -> XZ[R]:
+def x_add(p: XZ[R], q: XZ[R], diff: XZ[R]) -> UpToScale[XZ[R]]:
     """Return x(P + Q) from diff = x(P − Q), which must be neither O nor (0, 0)."""
     return _add(p.x + p.z, p.x - p.z, q, diff)
 
 
 @formula(MONTGOMERY)
-def x_dbl_add(p: XZ[R], q: XZ[R], diff: XZ[R], e: CurveA24[R]) -> tuple[XZ[R], XZ[R]]:
+def x_dbl_add(
+    p: XZ[R], q: XZ[R], diff: XZ[R], e: CurveA24[R]
+) -> tuple[UpToScale[XZ[R]], UpToScale[XZ[R]]]:
     """Return x([2]P) and x(P + Q), from diff = x(P − Q) as for `x_add`."""
     plus, minus = p.x + p.z, p.x - p.z
     return _double(plus, minus, e), _add(plus, minus, q, diff)
 
 
 @formula(MONTGOMERY)
-def x_dbl_add_affine(p: XZ[R], q: XZ[R], diff: XZ[R], a24: R) -> tuple[XZ[R], XZ[R]]:
+def x_dbl_add_affine(
+    p: XZ[R], q: XZ[R], diff: XZ[R], a24: R
+) -> tuple[UpToScale[XZ[R]], UpToScale[XZ[R]]]:
     """Return x([2]P) and x(P + Q) on the curve with a24 = (A + 2) / 4."""
     plus, minus = p.x + p.z, p.x - p.z
     return double_affine(plus, minus, a24), _add(plus, minus, q, diff)
 
 
 @formula(MONTGOMERY)
-def x_dbl_add_unit(p: XZ[R], q: XZ[R], x_diff: R, a24: R) -> tuple[XZ[R], XZ[R]]:
+def x_dbl_add_unit(
+    p: XZ[R], q: XZ[R], x_diff: R, a24: R
+) -> tuple[UpToScale[XZ[R]], UpToScale[XZ[R]]]:
     """Return x([2]P) and x(P + Q) as `x_dbl_add_affine` does, from x(P − Q) = (x_diff : 1)."""
     plus, minus = p.x + p.z, p.x - p.z
     u, v = minus * (q.x + q.z), plus * (q.x - q.z)
@@ -121,7 +127,7 @@ def x_dbl_add_unit(p: XZ[R], q: XZ[R], x_diff: R, a24: R) -> tuple[XZ[R], XZ[R]]
 
 
 @formula(_FIXED_BASE)
-def x_add_fixed(ratio: R, q: XZ[R], diff: XZ[R]) -> XZ[R]:
+def x_add_fixed(ratio: R, q: XZ[R], diff: XZ[R]) -> UpToScale[XZ[R]]:
     """Return x(P + Q) as `x_add` does, from ratio = (x(P) + 1) / (x(P) − 1)."""
     u, v = q.x + q.z, ratio * (q.x - q.z)
     return XZ(diff.z * (u + v) ** 2, diff.x * (u - v) ** 2)
@@ -147,7 +153,7 @@ def _add(plus: R, minus: R, q: XZ[R], diff: XZ[R]) -> XZ[R]:
 
 
 @formula(f"{COSTELLO_HISIL}, Appendix A")
-def x_tpl(p: XZ[R], e: CurvePM[R]) -> XZ[R]:
+def x_tpl(p: XZ[R], e: CurvePM[R]) -> UpToScale[XZ[R]]:
     """Return x([3]P)."""
     plus, minus = p.x + p.z, p.x - p.z
     s, t = plus**2, minus**2
@@ -160,7 +166,7 @@ def x_tpl(p: XZ[R], e: CurvePM[R]) -> XZ[R]:
 
 
 @formula(f"{ZANON}, Algorithm 7.1")
-def x_tpl_affine(p: XZ[R], half_a: R) -> XZ[R]:
+def x_tpl_affine(p: XZ[R], half_a: R) -> UpToScale[XZ[R]]:
     """Return x([3]P) on the curve with coefficient A = 2·half_a."""
     xx, zz = p.x**2, p.z**2
     total = xx + zz
@@ -170,7 +176,7 @@ def x_tpl_affine(p: XZ[R], half_a: R) -> XZ[R]:
 
 
 @formula(f"{COSTELLO_HISIL}, Section 2")
-def j_ratio(e: CurveAC[R]) -> Ratio[R]:
+def j_ratio(e: CurveAC[R]) -> UpToScale[Ratio[R]]:
     """Return j = 256(A² − 3C²)³ / (C⁴(A² − 4C²))."""
     aa, cc = e.a**2, e.c**2
     discriminant = aa - 4 * cc
@@ -179,7 +185,7 @@ def j_ratio(e: CurveAC[R]) -> Ratio[R]:
 
 
 @formula(f"{COSTELLO_HISIL}, Equation 11")
-def curve_from_triple(xp: R, xq: R, xr: R) -> CurveAC[R]:
+def curve_from_triple(xp: R, xq: R, xr: R) -> UpToScale[CurveAC[R]]:
     """Return the curve on which xp, xq and xr, none of them 0, are x(P), x(Q) and x(P − Q)."""
     total, product = xp + xq, xp * xq
     c = 4 * (product * xr)

@@ -12,9 +12,6 @@ from isoproof.prover.spec import Part, Runner, Spec, Values, conjugate_name
 from isoproof.prover.specs._montgomery import OnMontgomery
 from isoproof.readers.listing import Listing, names
 
-# The records of x-only arithmetic whose scale means nothing. In a cubical ladder it does.
-_PROJECTIVE = ("XZ", "Ratio", "CurveAC", "CurveA24", "CurvePM")
-
 
 class SameAs(Spec):
     """The outputs of a reference program, on all inputs."""
@@ -63,12 +60,10 @@ class SameAs(Spec):
 
 def like_builtin(formula: Formula) -> SameAs:
     """Return the SPEC of a built-in formula. Names are its own, without underscores."""
-    projective = formula.function.__module__.startswith("isoproof.curves.")
 
     def result(shape: Shape) -> Part:
         leaves = tuple(name.replace("_", "") for name, _ in shape.leaves())
-        scales = projective and shape.record is not None and shape.record.__name__ in _PROJECTIVE
-        return Part(shape.name, leaves, (1, 1) if scales else ())
+        return Part(shape.name, leaves, (1,) if shape.projective else ())
 
     program = formula.program
     inputs = tuple(i._replace(name=i.name.replace("_", "")) for i in program.inputs)

@@ -1,5 +1,0 @@
-"""See `checks`."""
-
-from isoproof.claims.checks import Case, agree
-
-__all__ = ["Case", "agree"]
