@@ -223,7 +223,7 @@ def _list(claims: list[Claim], as_json: bool) -> None:
         print(f"{claim.expect:<11} {claim.name}{request}: {claim.statement}")
 
 
-def _show(outcome: runner.Outcome, in_full: bool) -> None:
+def _show(outcome: runner.CheckedClaim, in_full: bool) -> None:
     claim, finding = outcome.claim, outcome.finding
     if outcome.status == 1:
         found = "its check broke" if outcome.error else f"found {finding.verdict}"

@@ -45,9 +45,6 @@ class CheckedClaim:
         return head | describe(self.claim) | dataclasses.asdict(self.finding) | tail
 
 
-Outcome = CheckedClaim
-
-
 def describe(claim: Claim) -> dict[str, Any]:
     """Return what is known of a claim before it is checked."""
     return {

@@ -12,7 +12,8 @@ from isoproof.claims.subjects import curves, fields
 from isoproof.fields.extension import EXTENSIONS
 from isoproof.prover.builtin import all_formulas
 from isoproof.prover.comparison import like_builtin
-from isoproof.prover.formulas import judge, recorded
+from isoproof.prover.formulas import judge
+from isoproof.prover.request import recorded
 from isoproof.prover.spec import spec_named
 from isoproof.support.seeded import Stream
 
@@ -66,7 +67,7 @@ def test_a_change_in_each_built_in_formula(changes):
         stream, spec = Stream("mutations", name), like_builtin(formula)
         for _ in range(changes if plain.steps else 0):
             changed = mutant(plain, stream.below(len(plain.steps)))
-            expected = "proved" if agree(plain, changed, spec.results) else "refuted"
+            expected = "proved" if agree(plain, changed, spec.parts) else "refuted"
             assert judge(changed, name).verdict == expected, (name, str(changed))
             refuted += expected == "refuted"
     assert refuted > 0.9 * changes * len(all_formulas())
@@ -84,7 +85,7 @@ def test_a_changed_sign_fails_the_proof_against_the_oracle(changes):
     for name, check in checks().items():
         spec, stream = spec_named(check.spec), Stream("signs", name)
         program = recorded(check.formula, name, spec).pruned()
-        results = [r for r in spec.results if r.names[0] in dict(program.outputs)]
+        results = [r for r in spec.parts if r.names[0] in dict(program.outputs)]
         signs = [i for i, step in enumerate(program.steps) if step.op in (Op.ADD, Op.SUB, Op.NEG)]
         for _ in range(changes if signs else 0):
             changed = mutant(program, stream.choice(signs))

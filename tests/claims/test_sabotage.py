@@ -2,6 +2,7 @@
 
 import pytest
 
+from isoproof.algebra.ring import Pair
 from isoproof.claims import _fast_loops, runner
 from isoproof.claims.papers import nanjo_costs
 from isoproof.costs.tables import pairings as tables
@@ -45,6 +46,20 @@ def test_a_broken_fast_loop_is_refuted(monkeypatch, module, name, sabotage, chec
     table = module if isinstance(module, dict) else vars(module)
     monkeypatch.setitem(table, name, sabotage(table[name]))
     assert {run().verdict for run in checks} == {Verdict.REFUTED}
+
+
+@pytest.mark.parametrize("change", [lambda f: f**0, lambda f: f * f, None])
+@pytest.mark.parametrize("name", ["dbl/jacobian", "tpl/modified", "dblsub/jacobian"])
+def test_a_step_of_embedding_degree_2_must_keep_f(monkeypatch, name, change):
+    value = steps.twisted_value
+
+    def changed(step, f, lines, q, element):
+        if change is None:
+            return element(Pair(q.x * 0, q.x * 0)), None
+        return value(step, change(f), lines, q, element)
+
+    monkeypatch.setattr(steps, "twisted_value", changed)
+    assert check(f"pairings/{name}/k2")().verdict is Verdict.REFUTED
 
 
 def test_table_3_is_refuted_by_the_papers_figures_and_not_by_our_formulas(monkeypatch):

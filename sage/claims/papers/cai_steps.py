@@ -15,7 +15,7 @@ from isoproof.costs.units import UNITS, parse_counts
 from isoproof.curves.affine import Affine
 from isoproof.pairings.steps import ADVANCES, Coordinates, Step, advance
 from isoproof.prover.finding import Finding, Verdict
-from isoproof.prover.formulas import Judgement, judge
+from isoproof.prover.formulas import JudgedFormula, judge
 from isoproof.prover.identities import all_of, identity
 from isoproof.support.sources import CAI
 
@@ -173,7 +173,7 @@ def _second_form(number: int) -> Finding:
 
 
 @functools.cache
-def _judged(number: int) -> Judgement:
+def _judged(number: int) -> JudgedFormula:
     spec, text, _, _ = _PROGRAMS[number]
     return judge(text, spec)
 

@@ -5,18 +5,15 @@ from collections.abc import Iterator
 from typing import Any
 
 from isoproof.algebra.ring import Pair
-from isoproof.claims._miller import Generic, Toy, generically, on_montgomery, textbook, toy
-from isoproof.claims.checks import Case, Satisfies, agree
+from isoproof.claims import _fast_loops
+from isoproof.claims._miller import Generic, generically, on_montgomery, textbook
+from isoproof.claims.checks import Satisfies
 from isoproof.claims.claim import Claim, Topic
 from isoproof.curves.xonly import XZ, x_dbl_add_unit, x_dbl_affine
 from isoproof.oracles.group_law import Montgomery
-from isoproof.oracles.pari_curve import PariCurve
 from isoproof.pairings import complete, cubical, cyclotomic, jacobian
 from isoproof.pairings import curve as models
-from isoproof.pairings.curve import Affine, Curve, CurveAB
-from isoproof.pairings.pairing import Method, tate, weil
-from isoproof.params.generate import make_parameters
-from isoproof.prover.finding import Verdict
+from isoproof.pairings.curve import Affine, CurveAB
 from isoproof.prover.identities import all_of, identity
 from isoproof.support.sources import CAI, ZANON
 
@@ -240,37 +237,12 @@ def _cyclotomic_claims() -> Iterator[Claim]:
 def _loop_claims() -> Iterator[Claim]:
     yield _CAI.at("Section 2").exhaustive(
         "loops/toy",
-        "Every method gives PARI's Tate and Weil pairings, for all points and orders.",
-        lambda: agree(
-            Verdict.EXHAUSTIVE,
-            "two curves over F_5², one with (p − 1)² points and one ordinary, against PARI",
-            (case for curve in (toy(5, (0, 1)), toy(5, (1, 0))) for case in all_pairings(curve)),
-        ),
+        "Every method gives PARI's Tate and Weil pairings, for all points and orders; "
+        f"{_fast_loops.GENERAL_POSITION}.",
+        _fast_loops.on_toy_curves,
     )
     yield _CAI.at("Section 2").sampled(
         "loops/real-size",
-        "Every method gives PARI's Tate and Weil pairings on the public bases.",
-        lambda: agree(Verdict.SAMPLED, "at p434 and p441+, against PARI", _on_public_bases()),
+        "Every method gives PARI's Tate and Weil pairings on the public bases, with no fallback.",
+        _fast_loops.at_real_size,
     )
-
-
-def all_pairings(curve: Toy) -> Iterator[Case]:
-    """Yield every Tate and Weil pairing of a toy curve, by all methods and by PARI."""
-    for n, p, q in curve.tate_cases():
-        shown = curve.shown(n, p, q)
-        yield shown, {tate(curve.curve, n, p, q, m) for m in Method}, {curve.oracle.tate(n, p, q)}
-        if n % curve.orders[q] == 0:
-            got = {weil(curve.curve, n, p, q, method) for method in Method}
-            yield shown, got, {curve.oracle.weil(n, p, q)}
-
-
-def _on_public_bases() -> Iterator[Case]:
-    for name in ("p434", "p441+"):
-        params = make_parameters(name)
-        curve = Curve(params.field, params.A, params.B)
-        oracle = PariCurve(Montgomery(params.A, params.B))
-        for basis in params.bases:
-            arguments = basis.order, basis.P, basis.Q
-            for ours, right in ((tate, oracle.tate), (weil, oracle.weil)):
-                got = {ours(curve, *arguments, method) for method in Method}
-                yield {"set": name, "basis": basis.name}, got, {right(*arguments)}
