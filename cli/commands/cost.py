@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from isoproof.cli import reading
 from isoproof.cli.common import Json, Timeout, progress
 from isoproof.support.children import run_limited
 from isoproof.support.errors import InputError
@@ -47,9 +48,18 @@ def command(
     listing: Annotated[
         bool, typer.Option("--list", help="Name all that can be counted, and count nothing.")
     ] = False,
+    assume: reading.Assume = None,
+    function: reading.Function = None,
+    op: reading.Op = None,
+    output: reading.Output = None,
+    include: reading.Include = None,
+    define: reading.Define = None,
     timeout: Timeout = None,
 ) -> None:
-    """Count the field operations of formulas and whole algorithms, by running them."""
+    """Count the field operations of formulas and whole algorithms, by running them.
+
+    A file is read as `prove` reads it. With --function, all the files named are one program.
+    """
     from isoproof.costs.render import FORMATS
     from isoproof.costs.select import catalogue, cost_tables
     from isoproof.costs.table import Settings
@@ -73,5 +83,6 @@ def command(
     else:
         with progress("counting") as report:
             report(0, " ".join(names or ()))
-            tables = run_limited(lambda: cost_tables(names or (), settings), timeout)
+            options = reading.options(assume, function, op, output, include, define)
+            tables = run_limited(lambda: cost_tables(names or (), settings, **options), timeout)
     print(FORMATS[form](tables), end="")

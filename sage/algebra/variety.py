@@ -13,6 +13,7 @@ from isoproof.algebra.symbolic import (
     prime_factors,
     primitive,
 )
+from isoproof.support.errors import TimeLimitError
 from isoproof.support.seeded import Stream
 
 # A variable, and a polynomial of which it is a root once all the variables before it have values.
@@ -20,6 +21,7 @@ Equation: TypeAlias = tuple[Polynomial, Polynomial]
 
 # Counterexamples are sought over these in turn: the first are small enough to check by hand.
 SMALL_PRIMES = (7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47, 59, 71, 103, 211, 431, 1019, 65519)
+_MAX_TERMS = 20_000  # of a polynomial whose resultant is taken, which may square that number
 
 
 class Variety:
@@ -51,6 +53,8 @@ class Variety:
         if polynomial not in self._norms:
             norm = polynomial
             for variable, equation in reversed(self.equations):
+                if norm.degree(variable) > 0 and norm.number_of_terms() > _MAX_TERMS:
+                    raise TimeLimitError("a resultant is too large")
                 if norm.degree(variable) > 0:  # PARI is some 15 times as fast here as Singular
                     norm = self.ring(cas.pari.polresultant(norm, equation, str(variable)))
             self._norms[polynomial] = norm

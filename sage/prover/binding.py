@@ -47,6 +47,7 @@ class BoundPath:
     arguments: Program = _NOTHING  # gives the formula's own inputs
     steps: str = ""  # all that `run` does, as text
     call: str = ""  # how the function is called, if not with distinct arguments
+    doubt: str = ""  # as in a `Listing`
 
 
 @dataclass(frozen=True)
@@ -293,7 +294,8 @@ class Binder:
         program = self._without_conjugates(self.program(values), conditions)
         arguments = self.program({name: self.initial[name] for name in self.listing.free()})
         run = runner_of(program, layout)
-        return BoundPath(run, tuple(self.parameters), conditions, arguments, str(program))
+        path = BoundPath(run, tuple(self.parameters), conditions, arguments, str(program))
+        return replace(path, doubt=self.listing.doubt)
 
     def _at_the_end(self, item: Item) -> Operand:
         try:
@@ -328,6 +330,9 @@ class Binder:
         if statement.keyword != "assume":
             return ""
         mentioned = list(names(*statement.left, *statement.right))
+        of_points = self.inputs.keys() - self.spec.curve.keys()
+        if any(self._depends(item, name) for item in mentioned for name in of_points):
+            return ""
         for variable, spellings in self.spec.curve.items():
             about = [item.value for item in mentioned if self._depends(item, variable)]
             if len(about) == 1:

@@ -50,6 +50,7 @@ class Domain:
         self._free = [self.values[name].numerator for name in self.parameters.values()]
         self.symbols.primes = set(spec.characteristics)
         self.assumed: list[str] = []  # each assumption, with its solution
+        self.has_unsolved_conditions = False
         self.components: list[Variety] = []
         try:
             self._restrict()
@@ -79,6 +80,7 @@ class Domain:
                     f"the test {condition.text} follows a division that may be by 0"
                 )
         restricted = bool(of_kind("assume", "zero"))
+        self.has_unsolved_conditions |= bool(of_kind("zero"))
         if self.spec.groebner_block is not None and not restricted:
             found = [from_groebner_basis(self.symbols.ring, self._relations)]
         else:
@@ -198,6 +200,7 @@ class Domain:
         else:
             solved = self.words(" or ".join(f"{factor} = 0" for factor in left))
             self._relations.append(cas.prod(left))
+            self.has_unsolved_conditions = True
         same = solved.replace(" ", "") == condition.text.replace(" ", "")
         self.assumed.append(solved if same else f"{condition.text}, that is {solved}")
 

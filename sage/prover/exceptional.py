@@ -26,6 +26,7 @@ class Exceptions:
         self.domain, self.component, self._edge = proof.domain, proof.component, edge
         self.sentences = [] if proof.defined else [f"it divides by zero when {edge}"]
         self._units = self.domain.units()
+        self._cut_out = bool(edge) or self.domain.has_unsolved_conditions
         divisors = self._irreducible(proof.divisors)
         self.primes = self._vertical(1, divisors)
         self._say("it divides by zero", [s for divisor in divisors for s in self._zeros(divisor)])
@@ -47,12 +48,22 @@ class Exceptions:
         norms = filter(None, map(self.component.norm, group))
         return prime_factors(cas.prod((content(norm).numerator() for norm in norms), unit))
 
+    def _vertical_in_all(
+        self, values: Sequence[Factored], groups: Sequence[Sequence[Polynomial]]
+    ) -> set[int]:
+        """Return further characteristics in which some values may all vanish on a component."""
+        pairs = sorted(zip(values, groups, strict=True), key=lambda pair: _total_size(pair[1]))
+        found = (self._vertical(value.unit.numerator(), group) for value, group in pairs)
+        primes = next(found) - self.domain.primes
+        while primes and (more := next(found, None)) is not None:  # large values are seldom needed
+            primes &= more
+        return primes
+
     def _common_zeros(self, part: Part, values: Sequence[Factored]) -> list[tuple[Polynomial, ...]]:
         """Return systems of equations that hold every component on which some values all vanish."""
         values = [values[i] for i in part.decisive if values[i]] or list(filter(None, values))
         groups = [self._irreducible(value.above) for value in values]
-        units = (value.unit.numerator() for value in values)
-        self.primes |= set.intersection(*map(self._vertical, units, groups))
+        self.primes |= self._vertical_in_all(values, groups)
         common = [factor for factor in groups[0] if all(factor in group for group in groups)]
         systems = [system for factor in common for system in self._zeros(factor)]
         # Elsewhere one factor of each coordinate vanishes; a factor may serve several.
@@ -74,6 +85,8 @@ class Exceptions:
         the free variables, so a component lies over a common factor of the norms.
         """
         ordered = sorted(polynomials, key=_size)
+        if self._cut_out:  # the conditions make the norms large, and the Gröbner bases small
+            return [tuple(ordered)]
         norms = [self.component.norm(polynomial) for polynomial in ordered]
         if not all(norms):  # the equations have other solutions, on which a polynomial is 0
             return [tuple(ordered)]
@@ -90,7 +103,8 @@ class Exceptions:
 
     def _places(self, system: Sequence[Polynomial]) -> Iterator[str]:
         """Yield in words the valid components of codimension 1 that solve a system."""
-        if len(system) == 1 and self._is_free(system[0]):  # it has valid zeros; no need to saturate
+        if len(system) == 1 and self._is_free(system[0]) and not self._cut_out:
+            # It has valid zeros, so there is no need to saturate.
             marks = self._named_sets.items()
             named = (w for w, zeros in marks if all(exact_quotient(f, system[0]) for f in zeros))
             yield next(named, None) or self._equation(system[0])
@@ -135,3 +149,7 @@ class Exceptions:
 
 def _size(polynomial: Polynomial) -> tuple[int, str, Polynomial]:
     return polynomial.number_of_terms() * polynomial.degree(), str(polynomial.lm()), polynomial
+
+
+def _total_size(polynomials: Iterable[Polynomial]) -> int:
+    return sum(_size(polynomial)[0] for polynomial in polynomials)

@@ -18,14 +18,12 @@ from isoproof.prover.binding import BoundFormula, bind
 from isoproof.prover.builtin import RENAMED, all_formulas
 from isoproof.prover.finding import Finding, Verdict
 from isoproof.prover.prover import findings
-from isoproof.prover.request import Request, Written, recorded
+from isoproof.prover.request import Request, Written
 from isoproof.prover.spec import Spec, spec_named
 from isoproof.readers.options import name_of, text_of
 from isoproof.readers.text import read_text
 from isoproof.support.children import run_limited
 from isoproof.support.errors import InputError, TimeLimitError
-
-__all__ = ["JudgedFormula", "cost_of_file", "judge", "recorded", "satisfies", "target_named"]
 
 
 @dataclass(frozen=True)
@@ -62,9 +60,10 @@ class JudgedFormula:
         return head | {"cost": str(self.cost)} | dataclasses.asdict(self.finding)
 
     def __str__(self) -> str:
-        rows = [("cost", str(self.cost)), *self.finding.rows()]
-        if self and not self.finding.exceptional:
-            rows.insert(len(rows) - len(self.finding.notes), ("exceptional", "none"))
+        notes = tuple(note for note in self.finding.notes if note not in self.finding.caveats)
+        exceptional = self.finding.exceptional or (("none",) if self else ())
+        shown = replace(self.finding, notes=notes, exceptional=exceptional)
+        rows = [("cost", str(self.cost)), *shown.rows()]
         head = ", ".join([f"{self.verdict}: {self.name} as {self.spec}", *self.finding.caveats])
         return "\n".join([head, *(f"  {label + ':':<16}{text}" for label, text in rows)])
 
@@ -117,11 +116,6 @@ def satisfies(formula: Written, spec: str | Spec, **options: Any) -> Finding:
     return judge(formula, spec, hints=False, **options).finding
 
 
-def cost_of_file(path: Path, **options: Any) -> Cost:
-    """Return the cost of a formula as it is written, with its values in F_p²."""
-    return Request(path, **options).as_written().cost
-
-
 def target_named(name: str) -> Spec:
     """Return a SPEC, or else the SPEC of the built-in formula with this name."""
     try:
@@ -168,6 +162,3 @@ def _last_in_time(stages: Iterator[JudgedFormula], seconds: float) -> JudgedForm
     if last is None:
         raise TimeLimitError(f"the formula could not be read within {seconds:g} s")
     return last
-
-
-Judgement = JudgedFormula

@@ -42,9 +42,8 @@ def prove(trial: Trial, spec: Spec, run: Runner) -> Proof | None:
     for_oracle = {name: apart(v) for name, v in values.items()} if spec.straight_line else values
     proof, right = Proof(domain, component), right_values(spec, for_oracle)
     if right is None:
-        if (
-            trial.edge and spec.straight_line
-        ):  # the SPEC is another formula, with its own exceptions
+        # Such a SPEC may be another formula, which has exceptions of its own.
+        if trial.edge and spec.straight_line:
             return proof
         raise NoValueError(f"{spec.name} has no value on these inputs; assume less")
     inputs = domain.inputs(values)

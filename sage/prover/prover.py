@@ -103,8 +103,8 @@ class Case:
                 values = [point[variable] for point in next(filter(None, attempts), [])]
                 if len(set(values)) < len(values):
                     raise InputError(
-                        f"assuming {'; '.join(self.whole.assumed)} fixes the curve's {variable} "
-                        f"without naming it; if that is meant, assume {variable} = VALUE as well"
+                        f"what is assumed ({'; '.join(self.whole.assumed)}) fixes the curve's "
+                        f"{variable} without naming it; if that is meant, assume {variable} = VALUE"
                     )
 
     def holds(self, convention: Convention = _AS_WRITTEN) -> bool:
@@ -144,6 +144,8 @@ class Case:
         if found is None:
             return Finding(Verdict.UNDECIDED, "the proof fails, but no counterexample was found")
         domain, failure = found
+        if domain.path.doubt:
+            raise InputError(domain.path.doubt)
         shown = describe(domain, failure)
         method = f"{failure.part.label} {failure.fault.value} at a point modulo {shown['p']}"
         if domain.path.call:
@@ -224,8 +226,8 @@ def _proved(cases: Sequence[Case]) -> Finding:
     if first.proofs[0].component.basis:
         method += ", modulo the equations of the inputs"
     taken = {id(trial.domain.path): trial.domain.path for trial in first.trials}.values()
-    if len(formula.paths) > 1:
-        method += f", on each of the {len(taken)} paths that a valid input can take"
+    if (count := sum(not path.call for path in taken)) > 1:
+        method += f", on each of the {count} paths that a valid input can take"
     notes += [f"also proved {path.call}" for path in taken if path.call]
     caveats = [case.variant.caveat for case in cases if case.variant.caveat]
     notes += caveats

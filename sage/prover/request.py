@@ -61,7 +61,9 @@ class Request:
             )
             if not self.sources:
                 raise InputError("give at least one file")
-            self.name = " and ".join(map(name_of, self.sources))
+            first, *others = map(name_of, self.sources)
+            rest = others if len(others) < 2 else [f"{len(others)} other files"]
+            self.name = " and ".join([first, *rest])
         elif op or functions or output or include or define or alias:
             raise InputError(f"options that say how to read a file do not apply to {self.name}")
         if output not in (None, "first", "last"):

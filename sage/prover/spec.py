@@ -111,11 +111,6 @@ class Spec(ABC):
     # Whether the formula may compare too, and so runs over the same field as the oracle.
     compares = False
 
-    @property
-    def results(self) -> tuple[Part, ...]:
-        """The parts."""
-        return self.parts
-
     def kind_of(self, name: str) -> Kind:
         """Return the field of an input."""
         return self.kind

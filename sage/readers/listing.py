@@ -80,6 +80,9 @@ class Listing:
     # In a language with scopes: the assigned names that the caller can see at the end, in the
     # order of the parameters. Only these can be outputs. None if every name can be seen.
     visible: tuple[str, ...] | None = None
+    # If the reader has put an arbitrary value for one that it could not know, a proof holds but a
+    # counterexample does not. This is then the error to give instead.
+    doubt: str = ""
 
     def assigned(self) -> dict[str, bool]:
         """Return the names that are computed, and whether the last value of each is left unread."""

@@ -118,9 +118,42 @@ def test_a_file_of_ones_own_is_counted_and_its_name_stays_text(isoproof, tmp_pat
 
 @pytest.mark.parametrize(
     ("name", "text", "cause"),
-    [("f.txt", "X3 = (X1", "f.txt, line 1"), ("f.txt", "", "f.txt"), ("f.c", "int f();", "is C")],
+    [
+        ("f.txt", "X3 = (X1", "f.txt, line 1"),
+        ("f.txt", "", "f.txt"),
+        ("f.c", "int f();", "no function"),
+    ],
 )
 def test_a_bad_file_is_refused(tmp_path, name, text, cause):
     (tmp_path / name).write_text(text)
     with pytest.raises(InputError, match=cause):
         rows(str(tmp_path / name))
+
+
+def test_c_is_counted_with_the_options_that_prove_takes(isoproof, tmp_path):
+    (tmp_path / "include").mkdir()
+    (tmp_path / "include/f.h").write_text(
+        "typedef struct { long v[8]; } fp2;\n"
+        "void fp2_sqr(fp2 *, const fp2 *), fp2_mul(fp2 *, const fp2 *, const fp2 *);\n"
+    )
+    (tmp_path / "a.c").write_text(
+        '#include "f.h"\nvoid cube(fp2 *r, const fp2 *x) { fp2_sqr(r, x); fp2_mul(r, r, x); }'
+    )
+    (tmp_path / "b.c").write_text(
+        '#include "f.h"\nvoid cube(fp2 *, const fp2 *);\n'
+        "void power(fp2 *r, const fp2 *x, int n) { cube(r, x); while (n-- > LAST) fp2_sqr(r, r); }"
+    )
+    options = [
+        "--function",
+        "power",
+        "-I",
+        "include",
+        "-D",
+        "LAST=1",
+        "--assume",
+        "n=4",
+        "--format",
+        "csv",
+    ]
+    assert isoproof("cost", "a.c", "b.c", *options, cwd=tmp_path).stdout == "name,M,S\npower,1,4\n"
+    assert "are for files" in isoproof("cost", "x_add", *options, status=2).stderr
