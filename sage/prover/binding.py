@@ -334,7 +334,7 @@ class Binder:
         if any(self._depends(item, name) for item in mentioned for name in of_points):
             return ""
         for variable, spellings in self.spec.curve.items():
-            about = [item.value for item in mentioned if self._depends(item, variable)]
+            about = list({item.value for item in mentioned if self._depends(item, variable)})
             if len(about) == 1:
                 definition, _ = self.definitions.get(about[0], ((), False))
                 if (lone_name(definition) if definition else about[0]) in spellings:

@@ -110,8 +110,8 @@ class Domain:
 
     def units(self) -> set[Polynomial]:
         """Return the irreducible polynomials that are known to vanish on no valid input."""
-        alone = (group[0] for group in self.nonzero if len(group) == 1)
-        return {factor for polynomial in alone for factor, _ in factors(polynomial)}
+        groups = ([{f for f, _ in factors(member)} for member in group] for group in self.nonzero)
+        return {factor for group in groups if group for factor in set.intersection(*group)}
 
     def exceptional_sets(self) -> dict[str, tuple[Polynomial, ...]]:
         """Return the SPEC's words for exceptional inputs, each with its equations."""

@@ -50,16 +50,19 @@ def is_output(bind: Statement, spec: Spec) -> bool:
 
 
 def with_returns_named(reading: Reading) -> Reading:
-    """Return the paths with each returned value assigned to a name, such as `return[0]`."""
+    """Return the paths with a name of its own for each returned value, such as `return[0]`."""
     lists = {tuple(map(lone_name, listing.returned())) for listing in reading}
     if len({len(found) for found in lists}) > 1:
         raise reading[0].end.error("the paths return different numbers of values")
+
+    # A value keeps the name that it has on every path, unless an earlier value has it too.
+    kept = next(iter(lists)) if len(lists) == 1 else ()
 
     def rewritten(statement: Statement) -> Iterator[Statement]:
         if statement.keyword == "return":
             left = tuple(
                 value
-                if lone_name(value) and len(lists) == 1
+                if kept and kept[i] not in (None, *kept[:i])
                 else named(f"return[{i}]", value[0].place)
                 for i, value in enumerate(statement.right)
             )

@@ -26,6 +26,8 @@ MILLER = spec_named("miller-dbl").example + "\n"
         "a3 = (n{0})/d",
         "a24 = ((n{0})/d + 2)/4",
         "A24plus = n + 2*d{0}, C24 = 4*d",
+        "A24' = n + 2*d{0}, C24' = 4*d",
+        "A24p = n + 2*d, A24m = n - 2*d{0}",
         "A24plus' = n + 2*d, A24minus' = n - 2*d{0}",
         "A24plus = n + 2*d, C24 = 4*d, A24minus = n - 2*d{0}",
         "A24plus = n + 2*d{0}, A24minus = n - 2*d, C24 = A24plus - A24minus",
@@ -96,6 +98,8 @@ def test_returned_constants_of_an_isogeny_are_unchecked():
     text = CURVE + "A = n, C = d, K1 = XK - ZK, K2 = XK + ZK\nreturn (A : C), (K1, K2)"
     assert judge(text, "isogeny:3").finding.unchecked == ("K1", "K2")
     assert not judge(text.replace("(A : C)", "(C : A)"), "isogeny:3", hints=False)
+    twice = judge(XDBL + "return (X3 : Z3), (Z3 : X3)", "xdbl")
+    assert twice.finding.unchecked == ("return[2]", "return[3]")
     with pytest.raises(InputError, match="goes on after this `return`"):
         judge(XDBL + "return X3, Z3\nZ3 = 0", "xdbl")
 
@@ -127,12 +131,18 @@ def test_the_twist_is_named_in_the_first_line():
         ("a = 4*a24 - 2", "assumes a = 4*a24 - 2, which holds anyway"),
         ("X1*Z1 = 0", "assumes X1*Z1 = 0, that is X1 = 0 or Z1 = 0"),
         ("a^2 = 5", "assumes a^2 = 5, that is a^2 - 5 = 0"),
+        ("a*(a - 1) = 0", "assumes a*(a - 1) = 0, that is a = 0 or a - 1 = 0"),
         ("k = a + 1", "defines k = a + 1"),
     ],
 )
 def test_an_assumption_is_printed_as_it_was_solved(assume, note):
     judged = judge(XDBL, "xdbl", assume=assume)
     assert judged and note in judged.finding.notes
+
+
+@pytest.mark.parametrize("assume", ["X1 = Z1", "X1 = a*Z1", "X1*Z1 = 0", "X1^2 = 2*Z1^2"])
+def test_an_input_that_an_assumption_rules_out_is_no_exception(assume):
+    assert judge(XDBL, "xdbl", assume=assume).finding.exceptional == ()
 
 
 @pytest.mark.parametrize(
