@@ -5,7 +5,7 @@ import itertools
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
-from isoproof.claims._miller import Toy, toy
+from isoproof.claims._miller import Toy, shown, toy
 from isoproof.claims.checks import Case, agree
 from isoproof.oracles.group_law import Montgomery, Point
 from isoproof.oracles.pari_curve import PariCurve
@@ -32,9 +32,7 @@ class Arguments(NamedTuple):
 
     def shown(self) -> dict[str, object]:
         """Return the inputs by name."""
-        field = self.curve.field
-        curve = {"p": field.p, "field": field.extension.name, "A": self.curve.A, "B": self.curve.B}
-        return curve | {"n": self.n, "P": self.p or "O", "Q": self.q or "O"}
+        return shown(self.curve, self.n, self.p, self.q)
 
     def are_general(self) -> bool:
         """Return whether the points are in `GENERAL_POSITION`, for a small n."""

@@ -17,10 +17,7 @@ from isoproof.prover.identities import identity
 
 
 class Generic(NamedTuple):
-    """Points R, P and Q of y² = x³ + ax + b, a scale z for R, and a running value f.
-
-    If Q is `twisted`, q holds (x, y) for the point (x, y·i).
-    """
+    """Points R, P and Q of y² = x³ + ax + b, a scale z for R, and a running value f."""
 
     curve: Weierstrass
     r: Affine[Any]
@@ -28,14 +25,10 @@ class Generic(NamedTuple):
     q: Affine[Any]
     z: Any
     f: Any
-    i: Any
 
 
 def generically(
-    sides: Callable[[Generic], tuple[Any, Any]],
-    addend: bool = False,
-    twisted: bool = False,
-    order: int = 0,
+    sides: Callable[[Generic], tuple[Any, Any]], addend: bool = False, order: int = 0
 ) -> Finding:
     """Prove or refute an identity in the function field. R may be given the `order` 2 or 3.
 
@@ -43,15 +36,12 @@ def generically(
     """
     names = ["a", "x1", "y1", "z", "f", "x", "y"]
     names += ["xP", "yP"] if addend else []
-    names += ["i"] if twisted else []
 
     def generic(values: Sequence[Any]) -> Generic:
         v = dict(zip(names, values, strict=True))
         r = Affine(v["x1"], v["y1"])
         p = Affine(v["xP"], v["yP"]) if addend else r
-        return Generic(
-            Weierstrass(v["a"]), r, p, Affine(v["x"], v["y"]), v["z"], v["f"], v.get("i")
-        )
+        return Generic(Weierstrass(v["a"]), r, p, Affine(v["x"], v["y"]), v["z"], v["f"])
 
     def cubic(g: Generic, x: Any) -> Any:
         return x**3 + g.curve.a * (x - g.r.x) + g.r.y**2 - g.r.x**3
@@ -61,11 +51,9 @@ def generically(
         relations["y1"] = lambda g: g.r.y
     if order == 3:
         relations["y1"] = lambda g: 12 * g.r.x * g.r.y**2 - (3 * g.r.x**2 + g.curve.a) ** 2
-    relations["y"] = lambda g: (-1 if twisted else 1) * g.q.y**2 - cubic(g, g.q.x)
+    relations["y"] = lambda g: g.q.y**2 - cubic(g, g.q.x)
     if addend:
         relations["yP"] = lambda g: g.p.y**2 - cubic(g, g.p.x)
-    if twisted:
-        relations["i"] = lambda g: g.i**2 + 1
 
     def of_values(function: Callable[[Generic], Any]) -> Callable[..., Any]:
         return lambda *values: function(generic(values))
@@ -78,10 +66,10 @@ def generically(
     )
 
 
-def textbook(g: Generic, power: int, addend: int = 0, y: Any = None) -> tuple[Point, Any]:
-    """Return the new point of a step, and the product of its monic lines at Q, or at (x_Q, y)."""
+def textbook(g: Generic, power: int, addend: int = 0) -> tuple[Point, Any]:
+    """Return the new point of a step, and the product of its monic lines at Q."""
     step = g.curve.miller_step(g.r, power, addend, g.p)
-    above, below = step.at(g.q.x, g.q.y if y is None else y)
+    above, below = step.at(*g.q)
     return step.point, above / below
 
 
@@ -104,6 +92,12 @@ def on_montgomery(sides: Callable[..., tuple[Any, Any]], count: int, scales: str
     )
 
 
+def shown(curve: Curve, n: int, p: Point, q: Point) -> dict[str, object]:
+    """Return the inputs of a pairing, by name."""
+    named = {"p": curve.field.p, "field": curve.field.extension.name, "A": curve.A, "B": curve.B}
+    return named | {"n": n, "P": tuple(p) if p else "O", "Q": tuple(q) if q else "O"}
+
+
 class Toy(NamedTuple):
     """A curve over a small F_p², as the product and as PARI see it, with each point's order."""
 
@@ -113,9 +107,7 @@ class Toy(NamedTuple):
 
     def shown(self, n: int, p: Point, q: Point) -> dict[str, object]:
         """Return the inputs of a case, by name."""
-        field = self.curve.field
-        curve = {"p": field.p, "field": field.extension.name, "A": self.curve.A, "B": self.curve.B}
-        return curve | {"n": n, "P": tuple(p) if p else "O", "Q": tuple(q) if q else "O"}
+        return shown(self.curve, n, p, q)
 
     def tate_orders(self) -> list[int]:
         """Return the n above 1 that divide both p² − 1 and the group's exponent."""
