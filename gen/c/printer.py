@@ -32,6 +32,18 @@ def _is_struct(shape: Shape) -> bool:
     return shape.record is not None and not is_element
 
 
+def _element(shape: Shape) -> Shape:
+    """Return the shape of an array's elements. Any other shape is its own."""
+    if shape.is_array and shape.fields[0].is_array:
+        raise TypeError(f"{shape.name} is an array of arrays; make its rows a NamedTuple")
+    return shape.fields[0] if shape.is_array else shape
+
+
+def _declarator(shape: Shape, pointer: str = "") -> str:
+    name = identifier(shape.name)
+    return f"{name}[{len(shape.fields)}]" if shape.is_array else pointer + name
+
+
 @dataclass(frozen=True)
 class Function:
     """A formula's interface in C: `void iso_<its name>(outputs…, const inputs…)`, all by pointer.
@@ -57,6 +69,7 @@ class Function:
         return Program(inputs, steps, program.outputs)
 
     def type_of(self, shape: Shape) -> str:
+        shape = _element(shape)
         in_fp = self.over_fp or all(kind is Kind.FP for _, kind in shape.leaves())
         if shape.record is None:
             return "iso_fp" if in_fp else "iso_fp2"
@@ -69,8 +82,8 @@ class Function:
         results, parameters = self.formula.results, self.formula.parameters
         name = f"{self.formula.name}_fp" if self.over_fp else self.formula.name
         is_taken = self.type_of(results[0]) == f"iso_{name}"
-        pointers = [f"{self.type_of(s)} *{identifier(s.name)}" for s in results]
-        pointers += [f"const {self.type_of(s)} *{identifier(s.name)}" for s in parameters]
+        pointers = [f"{self.type_of(s)} {_declarator(s, '*')}" for s in results]
+        pointers += [f"const {self.type_of(s)} {_declarator(s, '*')}" for s in parameters]
         return prototype(f"iso_to_{name}" if is_taken else f"iso_{name}", pointers)
 
     def declaration(self) -> str:
@@ -84,26 +97,29 @@ def print_types(functions: Iterable[Function]) -> dict[str, str]:
     structs: dict[str, str] = {}
 
     def define(shape: Shape, function: Function) -> None:
-        for field in filter(_is_struct, shape.fields):
+        for field in filter(_is_struct, map(_element, shape.fields)):
             define(field, function)
         name = function.type_of(shape)
-        members = "".join(
-            f"    {function.type_of(f)} {identifier(f.name)};\n" for f in shape.fields
-        )
+        members = "".join(f"    {function.type_of(f)} {_declarator(f)};\n" for f in shape.fields)
         if structs.setdefault(name, members) != members:
             user = function.formula.name
             raise TypeError(f"two records with other fields are both {name}; {user} has one")
 
     for function in functions:
-        for shape in filter(_is_struct, function.formula.results + function.formula.parameters):
+        shapes = function.formula.results + function.formula.parameters
+        for shape in filter(_is_struct, map(_element, shapes)):
             define(shape, function)
     typedefs = (f"typedef struct {{\n{members}}} {name};\n" for name, members in structs.items())
     return {"include/iso/formula_types.h": "\n".join(['#include "iso/fp2.h"\n', *typedefs])}
 
 
 def _address(leaf: str) -> str:
-    root, *path = map(identifier, leaf.split("."))
-    return f"&{root}->{'.'.join(path)}" if path else root
+    """Return the address of a value, where every parameter is a pointer or an array."""
+    path = re.sub(r"[^\W\d]\w*", lambda name: identifier(name[0]), leaf)
+    root, dot, members = path.partition(".")
+    if "[" in root:
+        return f"&{path}"
+    return f"&{root}->{members}" if dot else root
 
 
 class _Body:
@@ -178,7 +194,7 @@ def _definition(function: Function, plan: Schedule, layout: Layout) -> str:
         identifier(shape.name) for shape in function.formula.results + function.formula.parameters
     ]
     read = [*plan.outputs.values(), *(value for call in plan.calls for value in call.arguments)]
-    used = {value.input.split(".")[0] for value in read if value.input}
+    used = {re.split(r"[.[]", value.input)[0] for value in read if value.input}
     idle = [identifier(s.name) for s in function.formula.parameters if s.name not in used]
     lines = _Body(plan, layout, names).lines() + [f"    (void){name};" for name in idle]
     return "\n".join([function.prototype(), "{", *lines, "}\n"])

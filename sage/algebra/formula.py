@@ -19,7 +19,10 @@ UpToScale: TypeAlias = Annotated[T, "projective"]
 
 @dataclass(frozen=True)
 class Shape:
-    """A parameter or result: one value of some `kind`, or a NamedTuple `record` of `fields`."""
+    """A parameter or result: one value of some `kind`, a NamedTuple `record`, or an array.
+
+    The `fields` of an array are its elements, which are named "[0]", "[1]" and so on.
+    """
 
     name: str
     kind: Kind | None = None
@@ -27,18 +30,25 @@ class Shape:
     fields: tuple["Shape", ...] = ()
     projective: bool = False
 
+    @property
+    def is_array(self) -> bool:
+        """Whether it is an array."""
+        return self.record is tuple
+
     def leaves(self) -> Iterator[tuple[str, Kind]]:
-        """Yield the dotted name and the kind of each value, such as "p.x"."""
+        """Yield the name and the kind of each value, such as "p.x" or "m[2]"."""
         if self.kind is not None:
             yield self.name, self.kind
+        stem = self.name if self.is_array else f"{self.name}."
         for field in self.fields:
-            yield from ((f"{self.name}.{name}", kind) for name, kind in field.leaves())
+            yield from ((stem + name, kind) for name, kind in field.leaves())
 
     def pack(self, values: Iterator[Any]) -> Any:
         """Return an object of this shape, from its values in the order of `leaves`."""
         if self.record is None:
             return next(values)
-        return self.record(*[field.pack(values) for field in self.fields])
+        packed = [field.pack(values) for field in self.fields]
+        return tuple(packed) if self.is_array else self.record(*packed)
 
 
 def flatten(value: Any) -> list[Any]:
@@ -52,8 +62,9 @@ def flatten(value: Any) -> list[Any]:
 class Formula:
     """A straight-line function, with its source in the literature.
 
-    Each parameter is annotated as `R`, as `Base`, or as a NamedTuple of these. So is the result,
-    which may also be a `tuple[…]` of several. `R` stands for the field `over`.
+    Each parameter is annotated as `R`, as `Base`, as a NamedTuple of these, or as an array such as
+    `Annotated[tuple[R, ...], 4]`. So is the result, which may also be a `tuple[…]` of several.
+    `R` stands for the field `over`.
     """
 
     name: str
@@ -98,9 +109,14 @@ def _shape(name: str, hint: Any, over: Kind, bound: Mapping[Any, Any]) -> Shape:
         return Shape(name, over)
     origin = typing.get_origin(hint) or hint
     if origin is Annotated:
-        annotated, mark = typing.get_args(hint)
+        annotated, *inner_marks, mark = typing.get_args(hint)  # nested marks are flattened
+        annotated = Annotated[annotated, *inner_marks] if inner_marks else annotated
         if isinstance(mark, Kind):
             return Shape(name, mark)
+        if isinstance(mark, int):
+            element = _shape(name, typing.get_args(annotated)[0], over, bound)
+            elements = tuple(replace(element, name=f"[{i}]") for i in range(mark))
+            return Shape(name, None, tuple, elements)
         return replace(_shape(name, annotated, over, bound), projective=True)
     if not hasattr(origin, "_fields"):
         raise TypeError(f"{name} must be annotated as R, Base or a NamedTuple, not {hint}")

@@ -2,7 +2,7 @@
 
 import random
 import re
-from typing import Generic, NamedTuple
+from typing import Annotated, Generic, NamedTuple
 
 import pytest
 from kernels.rig import Element, Function, Rig, edge_value, random_field
@@ -48,7 +48,19 @@ def coordinates(a: Pair[Base]) -> Base:
     return a.c0 * a.c1
 
 
-OWN = [Formula(f.__name__, f, "a test") for f in (every_operation, passes_through, doubles_often)]
+class Rows(NamedTuple, Generic[R]):
+    points: Annotated[tuple[xonly.XZ[R], ...], 2]
+
+
+def arrays(v: Annotated[tuple[R, ...], 4], m: Rows[R]) -> Annotated[tuple[xonly.XZ[R], ...], 2]:
+    p, q = m.points
+    return xonly.XZ(v[3] * p.x, v[2] * q.z), xonly.XZ(v[0] - q.x, v[1])
+
+
+OWN = [
+    Formula(f.__name__, f, "a test")
+    for f in (every_operation, passes_through, doubles_often, arrays)
+]
 CURVE = (
     xonly.x_dbl, xonly.x_tpl, xonly.x_dbl_add, xonly.j_ratio,
     isogenies.isogeny3_curve, isogenies.isogeny4_curve, isogenies.isogeny4_point,
