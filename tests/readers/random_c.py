@@ -108,7 +108,7 @@ def case(seed):
     """Return the program of a seed."""
     writer = _Writer(random.Random(seed))
     draw = writer.random
-    fault = draw.choice(list(FAULTS)) if draw.random() < 0.1 else None
+    fault = None if seed % 8 else list(FAULTS)[seed // 8 % len(FAULTS)]
     text = writer.program(fault).replace("@", f"_{seed}")
     aliased, with_bodies = draw.random() < 0.25, draw.random() < 0.25
     return Case(seed, text, draw.randrange(-2, 6), aliased, with_bodies, FAULTS.get(fault))
