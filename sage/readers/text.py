@@ -1,11 +1,16 @@
 """Formulas in text: the Explicit-Formulas Database, three-operand code, or pasted from a paper."""
 
 import functools
+import itertools
+import math
+import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple, cast
 
 import lark
 
+from isoproof.readers import latex
 from isoproof.readers.listing import (
     MAX_STATEMENTS,
     Expression,
@@ -16,10 +21,13 @@ from isoproof.readers.listing import (
     Statement,
     lone_name,
     named,
+    names,
 )
-from isoproof.readers.tokens import Token, scan
+from isoproof.readers.tokens import OPERATORS, Token, scan
+from isoproof.support.errors import InputError
 
-_OPERATORS = {"ASSIGN", "UPDATE", "UNEQUAL", "PLUS", "MINUS", "TIMES", "DIVIDE", "POWER"}
+# Authors disagree on this constant, so what a header such as "Input:" says of it counts.
+_A24 = re.compile(r"(?<![A-Za-z])a_?\{?(?:24|₂₄)\}?\s*:?=(?:(?!\band\b|\\in\b|\\\))[^$,;\n])*")
 
 
 class _Phrase(NamedTuple):
@@ -30,16 +38,57 @@ class _Phrase(NamedTuple):
     tokens: list[Token]
 
 
-def read_text(text: str, source: str) -> Listing:
-    """Return the listing of a text."""
-    start = Place(source, 1, 1)
+def read_text(text: str, source: str, labels: Sequence[str] = ()) -> Listing:
+    """Return the listing of a text. In a LaTeX document, `labels` choose the algorithm."""
+    start, headers = Place(source, 1, 1), list[str]()
+    end = start.after(text.rstrip())
+    if latex.is_latex(text, source):
+        text, headers = latex.formula_of(text, start, labels)
+    tokens = list(scan(text, start))
+    headers += [token.value for token in tokens if token.kind == "HEADER"]
+    tags = ", ".join(token.value.strip() for token in tokens if token.kind == "TAG")
     phrases = []
-    for phrase in _phrases(list(scan(text, start)), "compute"):
+    for phrase in _phrases(tokens, "compute"):
         phrases.append(phrase)
         if len(phrases) > MAX_STATEMENTS:
             raise phrase.tokens[0].place.error(f"more than {MAX_STATEMENTS:,} statements")
-    statements = tuple(_parse(phrase, text) for phrase in _in_order(phrases))
-    return Listing(statements, start.after(text.rstrip()))
+    statements = [_parse(phrase, text) for phrase in _in_order(phrases)]
+    statements = _with_results_only(statements, end)
+    stated = _stated_constant(headers, Listing(tuple(statements), end))
+    notes = (f"taken as the numbers of equations: {tags}",) if tags else ()
+    return Listing((*stated, *statements), end, notes=notes)
+
+
+def _with_results_only(statements: list[Statement], end: Place) -> list[Statement]:
+    """Drop a last `return` that lists nothing, or just a point's name, as `return Q` does."""
+    steps = [s for s in statements if s.keyword in ("compute", "return")]
+    for statement, following in itertools.pairwise(steps):
+        if statement.keyword == "return":
+            place = (*statement.right, *following.left, named("", end))[0][0].place
+            raise place.error("the formula goes on after `return`")
+    if not steps or steps[-1].keyword != "return":
+        return statements
+    rest = [statement for statement in statements if statement is not steps[-1]]
+    known = {item.value for s in rest for item in names(*s.left, *s.right)}
+    returned = [lone_name(value) or "" for value in steps[-1].right]
+    is_point = len(returned) == 1 and re.fullmatch("[P-S][0-9]*'*", returned[0])
+    return rest if not returned or (is_point and returned[0] not in known) else statements
+
+
+def _stated_constant(headers: Sequence[str], listing: Listing) -> list[Statement]:
+    """Return what the headers say that a24 is, as an assumption, if the formula reads it."""
+    place = listing.free().get("a24")
+    defined = (names(*s.left) for s in listing.statements if s.keyword in ("assume", "parameter"))
+    found = [match[0] for header in headers for match in _A24.finditer(header)]
+    if place is None or not found or any(i.value == "a24" for left in defined for i in left):
+        return []
+    with suppress(InputError):
+        (statement,) = read_equations(found[0].rstrip(" ."), "the header")
+        (value,), used = statement.right, {item.value for item in names(*statement.right)}
+        if used == {"A"}:  # with no C beside it, A is the affine coefficient
+            value = tuple(item._replace(value="a") if item.value == "A" else item for item in value)
+        return [statement._replace(right=(value,))]
+    raise place.error(f"cannot read the header's {found[0].strip()}; say it in an `assume` line")
 
 
 def read_equations(text: str, source: str, verbatim: bool = False) -> list[Statement]:
@@ -61,8 +110,9 @@ def _phrases(tokens: list[Token], default: Keyword) -> Iterator[_Phrase]:
             continue
         depth += (token.kind == "OPEN") - (token.kind == "CLOSE")
         label = 0 if depth else _label(tokens[index : index + 4], current)
-        returned = bool(current) and current[0].kind == "RETURN" and token.kind == "COMMA"
-        ends = token.kind in ("BREAK", "STOP", "COMMA", "KEYWORD") and not depth and not returned
+        ends = token.kind in ("BREAK", "STOP", "COMMA", "KEYWORD") and not depth
+        if ends and token.kind == "COMMA" and keyword == "compute":
+            ends = not _lists_values(current)
         if not label and not ends:
             current.append(token)
             continue
@@ -77,19 +127,38 @@ def _phrases(tokens: list[Token], default: Keyword) -> Iterator[_Phrase]:
     yield from _phrase(step, keyword, current)
 
 
+def _lists_values(tokens: Sequence[Token]) -> bool:
+    """Return whether a comma after these tokens goes on with `return x, z` or `x, z ← u, v`."""
+    if not tokens or tokens[0].kind == "RETURN":
+        return bool(tokens)
+    depth, open_places, assigned = 0, 0, False
+    for token in tokens:
+        depth += (token.kind == "OPEN") - (token.kind == "CLOSE")
+        assigned |= token.kind in ("ASSIGN", "UPDATE")
+        if token.kind == "COMMA" and not depth:
+            open_places += -1 if assigned else 1
+    return open_places > 0 if assigned else tokens[-1].kind == "NAME"
+
+
 def _joined(tokens: Sequence[Token]) -> Iterator[Token]:
     """Drop the line breaks and alignment marks that stand beside an operator."""
     previous, pending = "", None
+    returning = False
     for token in tokens:
+        if token.kind in ("TAG", "HEADER"):
+            continue
         if token.kind == "BREAK":
             pending = token
             continue
+        joining = OPERATORS | {"COMMA"} if returning else OPERATORS
         if (
             pending
-            and not {previous, token.kind} & _OPERATORS
+            and not {previous, token.kind} & joining
             and previous not in ("KEYWORD", "RETURN")
         ):
+            returning = False
             yield pending
+        returning |= token.kind == "RETURN"
         yield token
         previous, pending = token.kind, None
 
@@ -99,7 +168,7 @@ def _label(ahead: Sequence[Token], before: Sequence[Token]) -> int:
     kinds = [token.kind for token in ahead]
     if kinds[0] != "NUMBER" or not ahead[0].value.isdigit():
         return 0
-    if before and before[-1].kind in _OPERATORS:
+    if before and before[-1].kind in OPERATORS | {"RETURN", "COMMA", "COLON"}:
         return 0
     if kinds[1:2] == ["COLON"] or (kinds[1:2] == ["STOP"] and ahead[1].value == "."):
         return 2
@@ -109,11 +178,7 @@ def _label(ahead: Sequence[Token], before: Sequence[Token]) -> int:
 
 def _phrase(step: int | None, keyword: Keyword, tokens: list[Token]) -> Iterator[_Phrase]:
     if tokens and tokens[0].kind == "RETURN":
-        for token in tokens[1:]:
-            if token.kind not in ("NAME", "OPEN", "CLOSE", "COMMA", "COLON"):
-                raise token.place.error("`return` may only list names; assign the value to one")
-        if listed := [token for token in tokens if token.kind == "NAME"]:
-            yield _Phrase(step, "return", listed)
+        yield _Phrase(step, "return", tokens)
     elif tokens:
         yield _Phrase(step, keyword, tokens)
 
@@ -124,15 +189,27 @@ def _in_order(phrases: list[_Phrase]) -> list[_Phrase]:
     runs = [step for i, step in enumerate(steps) if not i or step != steps[i - 1]]
     if None in runs or len(set(runs)) < len(runs):
         return phrases
-    return sorted(phrases, key=lambda phrase: (phrase.keyword == "return", phrase.step or 0))
+
+    def position(phrase: _Phrase) -> float:
+        # A `return` with no number of its own stands under all the columns.
+        unnumbered = phrase.keyword == "return" and phrase.step in (None, *runs)
+        return math.inf if unnumbered and phrase is last else phrase.step or 0
+
+    last = (
+        next(p for p in reversed(phrases) if p.keyword in ("compute", "return")) if runs else None
+    )
+    return sorted(phrases, key=position)
 
 
 def _parse(phrase: _Phrase, text: str) -> Statement:
     keyword, tokens = phrase.keyword, phrase.tokens
     first, last = tokens[0], tokens[-1]
     if keyword == "return":
-        returned = tuple(named(token.value, token.place) for token in tokens)
-        return Statement(keyword, (), returned, text[first.start : last.stop])
+        tokens = _returned(tokens)
+        if len(tokens) == 1:
+            return Statement(keyword, (), (), "return")
+    if keyword == "assume" or text.endswith("compute ", 0, first.start):
+        tokens = list(_with_factors(tokens))
     if keyword == "parameter":
         tokens = [first._replace(kind="KEYWORD"), *tokens]
     parser = _parser().parse_interactive()
@@ -149,14 +226,37 @@ def _parse(phrase: _Phrase, text: str) -> Statement:
     if (relation == "!=") != (keyword == "require") or (relation == "+=" and keyword != "compute"):
         form = "require VALUE != 0" if keyword == "require" or relation == "!=" else "NAME = VALUE"
         raise first.place.error(f"write this as `{form}`")
-    if keyword != "parameter" and len(left) != len(right):
+    if keyword not in ("parameter", "return") and len(left) != len(right):
         raise first.place.error(f"{len(left)} values on the left, but {len(right)} on the right")
     if keyword == "assume" and len(left) > 1:
         raise first.place.error("an assumption is one equation")
     if keyword in ("compute", "output") and None in map(lone_name, left):
         raise first.place.error("only a name can be assigned to")
+    if keyword == "compute" and len({lone_name(name) for name in left}) < len(left):
+        raise first.place.error("a name is assigned twice at once")
     shown = " ".join(text[first.start : last.stop].split())
     return Statement(keyword, tuple(left), tuple(right), shown)
+
+
+def _returned(tokens: list[Token]) -> list[Token]:
+    """Return a `return` without its braces, and without the Q = of `return Q = (X : Z)`."""
+    keyword, *rest = tokens
+    if len(rest) > 4 and (rest[0].value, rest[2].kind, rest[-1].value) == ("{", "ASSIGN", "}"):
+        rest = rest[1:-1]
+    kinds = [token.kind for token in rest]
+    if kinds[:3] == ["NAME", "ASSIGN", "OPEN"] and {"COLON", "COMMA"} & set(kinds):
+        rest = rest[2:]
+    if len(rest) > 1 and set(kinds) == {"NAME"}:
+        raise rest[1].place.error("put a comma or a * between the names that `return` lists")
+    return [keyword, *rest]
+
+
+def _with_factors(tokens: Sequence[Token]) -> Iterator[Token]:
+    """Make a product of a name and a number, as in the EFD's `half 2=1` and `Z1 2 Z2`."""
+    for previous, token in itertools.pairwise([tokens[0]._replace(kind=""), *tokens]):
+        if (previous.kind, token.kind) == ("NAME", "NUMBER"):
+            yield token._replace(kind="TIMES")
+        yield token
 
 
 @functools.cache
@@ -188,6 +288,13 @@ class _Postfix(lark.Transformer[Any, Any]):
     def declaration(self, _: Any, *tokens: lark.Token) -> Any:
         return "", [self.name(token) for token in tokens], []
 
+    def results(self, _: Any, values: list[Expression]) -> Any:
+        return "", [], values
+
+    def values(self, *parts: Any) -> list[Expression]:
+        groups = (part if isinstance(part, list) else [part] for part in _expressions(parts))
+        return [value for group in groups for value in group]
+
     def sides(self, *parts: Any) -> list[Expression]:
         return _expressions(parts)
 
@@ -205,6 +312,11 @@ class _Postfix(lark.Transformer[Any, Any]):
                 continue
             if sign is None and divided:
                 raise part[0].place.error("x/y z is ambiguous; write x/(y z) or x/y*z")
+            if sign is None and [item.op for item in part] == ["number"]:
+                raise part[0].place.error(
+                    "a number in brackets is never a factor; write * before it, or put an "
+                    "equation's number at the end of its line, after a space"
+                )
             place = part[0].place if sign is None else sign.value.place
             items += (*part, Item("/" if divided else "*", None, place))
             sign = None

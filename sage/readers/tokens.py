@@ -55,27 +55,35 @@ _NAME = (
 _C_NAME = rf"[&*]?(?P<head>[A-Za-z_]\w*(?::[A-Za-z_]\w*)?)(?P<tail>(?:{_MEMBER})*)"
 _NOT_ASSIGNED = r"(?![ \t]*(?:[-+*:]?=|←|<-))"
 _END = "(?![A-Za-z])"
+_STEP = r"(?<=\s)[0-9]+[:.]?[ \t$]+[^\s←=]{1,30}[ \t]*(?:←|<-|:?=|\\gets|\\leftarrow)"
+_TAG = r"\([ \t]*(?:[A-Z]\.)?[0-9]{1,4}(?:\.[0-9]{1,3}){0,2}[a-z]?'?[ \t]*\)"
+OPERATORS = {"ASSIGN", "UPDATE", "UNEQUAL", "PLUS", "MINUS", "TIMES", "DIVIDE", "POWER"}
 
 _PATTERNS = {
     # After a value, % and // would be operators in Python.
-    "COMMENT": r"(?:#|▷|\\triangleright|\\Comment|(?:^|(?<=[;$\\]))[ \t]*(?:%|//))[^\n]*"
-    r"|(?:<[^<>\n]{1,60}>){0,3}Cost(?:</\w+>)?[ \t]*:(?!=)[^\n]*",
+    "COMMENT": r"(?:#|(?:^|(?<=[;$\\]))[ \t]*(?:%|//))[^\n]*",
+    # A printed remark ends with its row, or where the next column's step starts.
+    "REMARK": r"(?:▷|\\triangleright|(?:<[^<>\n]{1,60}>){0,3}Cost(?:</\w+>)?[ \t]*:(?!=))"
+    rf"(?:(?!\\\\|{_STEP})[^\n])*",
     "PROSE": r"^[ \t]*(?:(?:source|appliesto|Algorithm)[ \t]"
     + _NOT_ASSIGNED
-    + r"|(?:Inputs?|Outputs?|Require|Ensure):(?!=)|(?:strongly )?unified[ \t]*$)[^\n]*",
-    "SPACE": rf"[ \t\v~]+|\\[,;:! ]|\\(?:left|right|[bB]igg?[lr]?){_END}"
-    rf"|\\(?:nonumber|notag|displaystyle){_END}"
-    r"|\\(?:label|tag)\{[^{}\n]{0,99}\}",
+    + r"|(?:strongly )?unified[ \t]*$)[^\n]*",
+    "HEADER": r"(?:^|(?<=\$))[ \t]*(?:Inputs?|Outputs?|Require|Ensure):(?!=)"
+    rf"(?:(?!{_STEP})[^\n])*",
+    # An equation's number, at the end of its line or at the start.
+    "TAG": rf"(?:\\eqno[ \t]*)?{_TAG}(?=[ \t.,;]*(?:$|[$#]|\\\\|\\\]|\\end))"
+    rf"|^[ \t]*{_TAG}(?=[ \t])",
+    "SPACE": rf"^[ \t]*-(?= [0-9]+:)|[ \t\v~]+|\\[,;:! ]|\\(?:left|right|[bB]igg?[lr]?){_END}"
+    rf"|\\(?:nonumber|notag|displaystyle){_END}",
     "BREAK": rf"\n|\$|&(?![A-Za-z_]\w*(?:->|\.\w|\[))|\\\\(?:\[\w+\])?|\\[][]"
-    rf"|\\(?:q?quad|State){_END}"
-    r"|\\begin\{(?:array|tabular|alignat\*?)\}\{[\w| ]*\}|\\(?:begin|end)\{[\w*]+\}",
+    rf"|\\q?quad{_END}",
     "KEYWORD": rf"(?:compute|parameter|assume|require|output)(?=[ \t]){_NOT_ASSIGNED}",
-    "RETURN": rf"(?:return|\\Return){_END}(?![\w]){_NOT_ASSIGNED}",
-    "BRANCH": rf"(?:if|else|elif|for|while|\\If|\\For|\\While)\b{_NOT_ASSIGNED}|\?",
+    "RETURN": rf"\*\*return\*\*|[Rr]eturn(?![\w[]|\.\w){_NOT_ASSIGNED}|return(?=\[(?![0-9]+\]))",
+    "BRANCH": rf"(?:\*\*)?(?:if|else|elif|for|while|repeat)\b{_NOT_ASSIGNED}|\?",
     "CONJ": rf"conj(?=[ \t]*\()|\\(?:overline|bar){_END}",
     "FRAC": rf"\\[dt]?frac{_END}",
     "UNEQUAL": rf"!=|≠|\\neq?{_END}",
-    "UPDATE": r"[-+*/]=",
+    "UPDATE": r"[-+*/]:?=",
     "ASSIGN": rf":=|==?|←|<-|\\(?:gets|leftarrow|coloneqq){_END}",
     "POWER": r"\^|\*\*",
     "RAISED": "⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]+",
@@ -109,19 +117,37 @@ def scan(text: str, start: Place, verbatim: bool = False) -> Iterator[Token]:
     """Yield the tokens of a text. If `verbatim`, names are spelled as in C or Python."""
     text = text.translate({ord(c): _plain(c) for c in set(text) if not c.isascii() or c < " "})
     offset, place, opened = 0, start, list[Token]()
+    previous = Token("STOP", "", start, 0, 0)
     while offset < len(text):
         match = _SCANNERS[verbatim].match(text, offset)
         if match is None or match.lastgroup is None:
             word = re.compile(r"\\[A-Za-z]{1,30}|.", re.DOTALL).match(text, offset)
             assert word is not None
-            raise place.error(f"cannot read {word[0]!r}".replace("\\\\", "\\"))
+            advice = "; after a value it is a comment only in LaTeX" if word[0] == "%" else ""
+            raise place.error(f"cannot read {word[0]!r}{advice}".replace("\\\\", "\\"))
         token = Token(match.lastgroup, match[0], place, offset, match.end())
+        if token.kind == "TAG" and not _numbers_an_equation(token, text, previous):
+            token = token._replace(kind="OPEN", value="(", stop=text.index("(", offset) + 1)
+        if token.kind not in ("SPACE", "BREAK", "COMMENT", "TAG"):
+            previous = token
         _balance(token, opened)
         if token.kind != "BREAK" or not opened:
             yield from _expand(token, match, verbatim)
-        offset, place = match.end(), place.after(match[0])
+        offset, place = token.stop, place.after(text[offset : token.stop])
     if opened:
         raise opened[-1].place.error(f"this {opened[-1].value!r} is never closed")
+
+
+def _numbers_an_equation(tag: Token, text: str, previous: Token) -> bool:
+    """Tell the (5) of an equation from a value in brackets, and refuse one that may be either."""
+    gap = text[previous.stop : tag.stop - len(tag.value.lstrip())]
+    wide = bool(re.search(r"  |[\t\n&$]|quad", gap)) or "eqno" in tag.value
+    if previous.kind in OPERATORS | {"OPEN", "CONJ", "RETURN", "COLON"}:
+        if wide and previous.kind != "ASSIGN":
+            raise tag.place.error(f"{tag.value.strip()} may be a value or an equation's number")
+        return False
+    is_product = re.fullmatch(r"\(\s*[0-9]+[a-z]'?\s*\)", tag.value.strip())  # such as (2a)
+    return wide or previous.kind in ("STOP", "COMMA") or (bool(gap) and not is_product)
 
 
 def _plain(character: str) -> str:
@@ -146,7 +172,7 @@ def _balance(token: Token, opened: list[Token]) -> None:
 
 def _expand(token: Token, match: re.Match[str], verbatim: bool) -> Iterator[Token]:
     match token.kind:
-        case "COMMENT" | "PROSE" | "SPACE":
+        case "COMMENT" | "REMARK" | "PROSE" | "SPACE":
             pass
         case "BRANCH":
             raise token.place.error(f"{token.value!r} is a branch or a loop; {STRAIGHT_LINE}")

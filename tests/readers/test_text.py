@@ -113,7 +113,7 @@ def test_what_is_assumed_or_converted_costs_nothing():
         ("X3 + 1 = X1", 1, 1, "only a name"),
         ("(X3 : Z3) = X1", 1, 1, "2 values on the left"),
         ("require X1 = 0", 1, 9, "require VALUE != 0"),
-        ("X3 = X1\nreturn 2 X3", 2, 8, "may only list names"),
+        ("X3 = X1\nreturn X3 Z1", 2, 11, "put a comma"),
         ("assume u = v\nassume v = u\nX3 = u", 2, 12, "in terms of itself"),
         ("X3 = X1\noutput Y3 = X3", 2, 8, "no output Y3"),
         ("X3 = conj(X1), Z3 = Z1", 1, 6, "conjugate"),
