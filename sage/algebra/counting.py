@@ -22,19 +22,19 @@ class Unit(Enum):
     CONJ = "c"
 
 
-Key = tuple[Kind, Unit]
+FieldUnit = tuple[Kind, Unit]
 
 
-class Cost(Mapping[Key, int]):
+class Cost(Mapping[FieldUnit, int]):
     """How many operations of each unit, in each field. Costs add, subtract and scale."""
 
-    def __init__(self, counts: Mapping[Key, int] | None = None) -> None:
+    def __init__(self, counts: Mapping[FieldUnit, int] | None = None) -> None:
         self._counts = {key: n for key, n in (counts or {}).items() if n}
 
     @classmethod
     def total(cls, costs: Iterable["Cost"]) -> "Cost":
         """Return the sum of many costs."""
-        counts: Counter[Key] = Counter()
+        counts: Counter[FieldUnit] = Counter()
         for cost in costs:
             counts.update(cost._counts)
         return cls(counts)
@@ -43,10 +43,10 @@ class Cost(Mapping[Key, int]):
         """Return the count of a unit in one field, or in both."""
         return sum(n for (k, u), n in self._counts.items() if u is unit and kind in (None, k))
 
-    def __getitem__(self, key: Key) -> int:
+    def __getitem__(self, key: FieldUnit) -> int:
         return self._counts[key]
 
-    def __iter__(self) -> Iterator[Key]:
+    def __iter__(self) -> Iterator[FieldUnit]:
         order = [(kind, unit) for kind in (Kind.FP2, Kind.FP) for unit in Unit]
         return (key for key in order if key in self._counts)
 
@@ -72,7 +72,7 @@ class Cost(Mapping[Key, int]):
         return f"Cost({self})"
 
 
-def symbol(key: Key) -> str:
+def symbol(key: FieldUnit) -> str:
     """Return the letter of a unit in a cost that spans both fields."""
     kind, unit = key
     if kind is Kind.FP2:
@@ -121,7 +121,7 @@ class Tally:
 
     def __init__(self) -> None:
         self.operations: Counter[tuple[Op, tuple[Kind, ...], tuple[int, ...]]] = Counter()
-        self._charged: Counter[Key] = Counter()
+        self._charged: Counter[FieldUnit] = Counter()
 
     def value(self, value: Any, kind: Kind = Kind.FP2) -> "Counted":
         """Return a field element whose arithmetic counts here."""

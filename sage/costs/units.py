@@ -8,15 +8,15 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import TypeAlias
 
-from isoproof.algebra.counting import Cost, Key, Unit, symbol
+from isoproof.algebra.counting import Cost, FieldUnit, Unit, symbol
 from isoproof.algebra.ring import Kind
 from isoproof.fields.extension import Extension
 from isoproof.support.errors import InputError
 
 # A `Cost`, a mean of costs, a published figure, or the weight of each unit.
-Counts: TypeAlias = Mapping[Key, int | Fraction]
+Counts: TypeAlias = Mapping[FieldUnit, int | Fraction]
 
-UNITS: dict[str, Key] = {
+UNITS: dict[str, FieldUnit] = {
     symbol((kind, unit)): (kind, unit)
     for kind in (Kind.FP2, Kind.FP)
     for unit in Unit
@@ -28,7 +28,7 @@ _NUMBER = r"\d{1,12}(?:\.\d{0,12})?|\.\d{1,12}"
 
 def parse_counts(text: str) -> Counts:
     """Return the counts of a text such as "4M + 2S + 6a" or "M + 14.5m"."""
-    counts: dict[Key, Fraction] = {}
+    counts: dict[FieldUnit, Fraction] = {}
     for term in text.split("+"):
         match = re.fullmatch(rf"\s*({_NUMBER})?\s*(\w+)\s*", term)
         if match is None or match[2] not in UNITS:
@@ -40,7 +40,7 @@ def parse_counts(text: str) -> Counts:
 
 def parse_weights(text: str) -> Counts:
     """Return the weights of a text such as "M=1, S=0.8, a=1/20"."""
-    weights: dict[Key, Fraction] = {}
+    weights: dict[FieldUnit, Fraction] = {}
     for item in re.sub(r"\s*([=/])\s*", r"\1", re.sub("[,;]", " ", text)).split() or [""]:
         name, _, value = item.partition("=")
         if name not in UNITS:
@@ -79,14 +79,14 @@ def expand(cost: Cost, extension: Extension) -> Cost:
 
 def expand_counts(counts: Counts, extension: Extension) -> Counts:
     """Return what `expand` does, for counts that need not be whole."""
-    expanded: dict[Key, int | Fraction] = {}
+    expanded: dict[FieldUnit, int | Fraction] = {}
     for key, n in counts.items():
         for part, times in _in_base_field(key, extension).items():
             expanded[part] = expanded.get(part, 0) + n * times
     return expanded
 
 
-def _in_base_field(key: Key, extension: Extension) -> Cost:
+def _in_base_field(key: FieldUnit, extension: Extension) -> Cost:
     kind, unit = key
     if kind is Kind.FP or unit is Unit.ROOT:
         return Cost({key: 1})

@@ -8,7 +8,7 @@ from isoproof.algebra.program import Program
 from isoproof.algebra.record import Recorder, Value
 from isoproof.algebra.ring import Kind, Op, apply
 from isoproof.prover import outputs
-from isoproof.prover.outputs import Result, UnboundError
+from isoproof.prover.outputs import GivenPart, UnboundError
 from isoproof.prover.spec import Outputs, Runner, Spec, Values, conjugate_name
 from isoproof.readers.listing import (
     MAX_NESTING,
@@ -277,7 +277,7 @@ class Binder:
             for s, value in self._conditions
         )
 
-    def path(self, results: Sequence[Result]) -> BoundPath:
+    def path(self, results: Sequence[GivenPart]) -> BoundPath:
         """Return the path, with these results."""
         values: dict[str, Any] = {}
         layout = []

@@ -25,7 +25,7 @@ class UnboundError(InputError):
     """A name has no meaning, or an output has no name: a binding may mend it."""
 
 
-class Result(NamedTuple):
+class GivenPart(NamedTuple):
     """One of a formula's results. A formula may give the same part more than once."""
 
     part: int  # its index in the SPEC
@@ -118,10 +118,11 @@ class Results:
                     stated[item.value] = expression
         return stated
 
-    def find(self, renamed: Mapping[str, str]) -> list[Result]:
+    def find(self, renamed: Mapping[str, str]) -> list[GivenPart]:
         """Return the results. `renamed` has the formula's own name for some inputs of the SPEC."""
         self.renamed = dict(renamed)
         found = [result for i in range(len(self.spec.parts)) for result in self._of_part(i)]
+        found += self._primed(found)
         found += [*self._reordered(found), *self._by_position(found)]
         for i, part in enumerate(self.spec.parts):
             if not part.optional and all(result.part != i for result in found):
@@ -138,7 +139,7 @@ class Results:
         wanted = joiner.join(", ".join(part.names) for part in self.spec.parts)
         return f"{self.spec.name} asks for {wanted}"
 
-    def _of_part(self, index: int) -> list[Result]:
+    def _of_part(self, index: int) -> list[GivenPart]:
         part, available = self.spec.parts[index], self.assigned.keys() - self.taken
 
         def score(spelling: Sequence[str]) -> tuple[int, int, int]:
@@ -152,11 +153,17 @@ class Results:
             if form.counts is Counts.ALWAYS and available.issuperset(form.names):
                 return [self._in_form(index, form, form.names)]
         found = [self._spelled(index, spelling)] if any(score(spelling)) else []
-        found += self._in_forms(index, Counts.IF_UNREAD)
-        alone = [] if found else self._in_forms(index, Counts.IF_ALONE)
+        found += self._in_forms(index, Counts.IF_UNREAD, set(self.unread))
+        alone = [] if found else self._in_forms(index, Counts.IF_ALONE, set(self.unread))
         return found or (alone if len(alone) == 1 else [])
 
-    def _spelled(self, index: int, spelling: Sequence[str]) -> Result:
+    def _primed(self, found: Sequence[GivenPart]) -> list[GivenPart]:
+        """Return the missing parts under names such as A′, if only unjudged values read those."""
+        primed = {name for name in self.assigned if "'" in name} - self._used(found)
+        missing = sorted(set(range(len(self.spec.parts))) - {result.part for result in found})
+        return [result for i in missing for result in self._in_forms(i, Counts.IF_UNREAD, primed)]
+
+    def _spelled(self, index: int, spelling: Sequence[str]) -> GivenPart:
         """Return a part that is given under its own names, or under their aliases."""
         part, values = self.spec.parts[index], {}
         own = part.names if spelling in part.aliases else spelling
@@ -168,10 +175,10 @@ class Results:
                 self.taken.add(written)
             elif not (part.affine and name == part.names[-1]):
                 raise self._missing(f" {written}")
-        return Result(index, values)
+        return GivenPart(index, values)
 
-    def _in_forms(self, index: int, counts: Counts) -> list[Result]:
-        """Return the results that have one of a part's conventional forms."""
+    def _in_forms(self, index: int, counts: Counts, results: set[str]) -> list[GivenPart]:
+        """Return a part in each of its conventional forms that holds one of some results."""
         present = []
         for form in self.spec.parts[index].forms:
             for written in dict.fromkeys([form.names, tuple(map(self._own_name, form.names))]):
@@ -181,7 +188,7 @@ class Results:
         present.sort(key=lambda pair: self._doubt(pair[1]))
         found = []
         for form, written in present:
-            if (self.unread.keys() - self.taken).intersection(written):
+            if (results - self.taken).intersection(written):
                 found.append(self._in_form(index, form, written))
         return found
 
@@ -197,13 +204,13 @@ class Results:
         stem = name.rstrip("'")
         return self.renamed.get(stem, stem) + name[len(stem) :]
 
-    def _in_form(self, index: int, form: Form, written: Sequence[str]) -> Result:
+    def _in_form(self, index: int, form: Form, written: Sequence[str]) -> GivenPart:
         self.taken.update(written)
         note = " and ".join(f"{n} = {m}" for n, m in zip(written, form.meanings, strict=True))
         binds = bindings(written, form.meanings)
-        return Result(index, solve(binds, self.spec), f"at the end, {note}")
+        return GivenPart(index, solve(binds, self.spec), f"at the end, {note}")
 
-    def _reordered(self, found: Sequence[Result]) -> Iterator[Result]:
+    def _reordered(self, found: Sequence[GivenPart]) -> Iterator[GivenPart]:
         """Yield the results whose coordinates `return` lists in another order, in that order."""
         for result in found:
             written = [lone_name(value) for value in result.values.values()]
@@ -211,17 +218,17 @@ class Results:
             if len(listed) == len(written) and listed != written:
                 yield self._listed(result.part, listed)
 
-    def _by_position(self, found: Sequence[Result]) -> Iterator[Result]:
+    def _by_position(self, found: Sequence[GivenPart]) -> Iterator[GivenPart]:
         """Yield the parts that `return` lists under names that mean nothing to the SPEC."""
         rest, parts = list(self.returned), dict(enumerate(self.spec.parts))
         for result in found:
-            written = {item.value for item in names(*result.values.values())}
+            written = judged_names([result])
             if written <= set(self.returned):
                 rest = [name for name in rest if name not in written]
                 parts.pop(result.part, None)
         # An optional part need not be returned, so beside a result other values may be anything.
         required = [i for i, part in parts.items() if not part.optional]
-        mixed = [r.part for r in found if {i.value for i in names(*r.values.values())} & {*rest}]
+        mixed = [result.part for result in found if judged_names([result]).intersection(rest)]
         wanted = sorted({*required, *mixed} & parts.keys()) if found else list(parts)
         for i in wanted if rest else ():
             size = len(parts[i].names)
@@ -232,17 +239,25 @@ class Results:
             elif rest or not parts[i].optional:
                 raise self.end.error(f"`return` lists too few values; {self._wanted()}")
 
-    def _listed(self, index: int, listed: Sequence[str]) -> Result:
+    def _listed(self, index: int, listed: Sequence[str]) -> GivenPart:
         part = self.spec.parts[index]
         values = {n: named(name, self.end) for n, name in zip(part.names, listed, strict=False)}
-        return Result(index, values, f"`return` gives {', '.join(listed)} as {part.label}")
+        return GivenPart(index, values, f"`return` gives {', '.join(listed)} as {part.label}")
 
-    def unchecked(self, found: Sequence[Result]) -> tuple[str, ...]:
+    def unchecked(self, found: Sequence[GivenPart]) -> tuple[str, ...]:
         """Return the results that are no part, and from which no part is computed."""
-        judged = {item.value for result in found for item in names(*result.values.values())}
-        used = judged.union(*(_needed(listing, judged) for listing in self.reading))
-        returned = set(self.returned) - judged
+        used, returned = self._used(found), set(self.returned) - judged_names(found)
         return tuple(name for name in self.unread if name in returned or name not in used)
+
+    def _used(self, found: Sequence[GivenPart]) -> set[str]:
+        """Return the names that are parts, or from which parts are computed."""
+        judged = judged_names(found)
+        return judged.union(*(_needed(listing, judged) for listing in self.reading))
+
+
+def judged_names(found: Sequence[GivenPart]) -> set[str]:
+    """Return the formula's names that make up some parts."""
+    return {item.value for result in found for item in names(*result.values.values())}
 
 
 def _needed(listing: Listing, results: set[str]) -> set[str]:

@@ -57,6 +57,12 @@ def test_an_input_is_overwritten_under_the_name_that_binds_it(names):
     assert not judge(text.replace("XK - z", "XK + z"), "isogeny:3", bind="x=X1, z=Z1", hints=False)
 
 
+def test_a_primed_codomain_is_judged_though_a_constant_is_made_from_it():
+    text = IMAGE.format("X3", "Z3") + CURVE + "A' = n, C' = d, K = A' + C'"
+    assert "the codomain" in judge(text, "isogeny:3").finding.method
+    assert judge(text.replace("= n,", "= 2*n,"), "isogeny:3", hints=False).verdict == "refuted"
+
+
 def test_temporaries_with_such_names_are_no_results():
     text = "A = X1*XK - Z1*ZK, C = X1*ZK - Z1*XK, X3 = X1*A^2, Z3 = Z1*C^2"
     judged = judge(text, "isogeny:3", strict=True)

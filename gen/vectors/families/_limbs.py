@@ -123,7 +123,7 @@ class Form:
             y = k * self.p // 2 % edge
             yield self.ones - y, y + self.p // edge // 2 * edge
 
-    def landmarks(self) -> Iterator[tuple[int, str, Flag]]:
+    def boundary_values(self) -> Iterator[tuple[int, str, Flag]]:
         """Yield the unreduced results at which the last subtractions change their minds."""
         for value, name, flag in (
             (self.p, "p", LAST_SUBTRACTION),

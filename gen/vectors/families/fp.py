@@ -118,7 +118,7 @@ def _sums(context: Context) -> Operands:
     p, stream = context.p, context.stream("fp_add")
     yield from _common(context, stream, 2, 12)
     for form in forms(context):
-        totals = list(form.landmarks())
+        totals = list(form.boundary_values())
         for edge in _runs(form, stream):
             yield from _held(form, "a run of carries", CARRY, edge - 1, 1)
             totals += [(t, "a limb from p", CARRY) for t in (p - edge, p + edge - 1, p + edge)]
@@ -144,7 +144,7 @@ def _differences(context: Context) -> Operands:
 
 def _targets(form: Form, stream: Stream, patterns: int) -> Iterator[tuple[int, str, Flag]]:
     """Yield the values on which an unreduced product should land."""
-    yield from form.landmarks()
+    yield from form.boundary_values()
     for edge in _runs(form, stream):
         for target in (form.p - edge, form.p + edge - 1, form.p + edge):
             yield target, "a limb from p", CARRY
@@ -176,9 +176,9 @@ def _products(context: Context) -> Operands:
 
 
 def landings(form: Form, stream: Stream) -> Iterator[tuple[tuple[int, ...], str, Flag]]:
-    """Yield held values s, t, u and v for which s·t + u·v reduces to each landmark in reach."""
+    """Yield held values s, t, u and v for which s·t + u·v reduces to each boundary in reach."""
     p = form.p
-    for target, name, flag in form.landmarks():
+    for target, name, flag in form.boundary_values():
         for _ in range(64 if target < p + 2 * p * p // form.r else 0):
             s, t, u = (p - 1 - stream.below(p // 16 + 1) for _ in range(3))
             v = (target * form.r - s * t) * pow(u, -1, p) % p
@@ -250,8 +250,8 @@ def _repeated_squares(context: Context) -> Operands:
     aimed = [(form, form.element(held)) for form, (held,) in found]
     for form, _ in found[:1]:
         # A square just above R carries through its top limb, and one just above p is trimmed.
-        for landmark in (p, form.top):
-            targets = (form.element(landmark + stream.below(1 << 32)) for _ in range(64))
+        for boundary in (p, form.top):
+            targets = (form.element(boundary + stream.below(1 << 32)) for _ in range(64))
             roots = (r for t in targets if (root := _root(t, p)) for r in (root, p - root))
             aimed += [(form, a) for a in islice((r for r in roots if _eighth_roots(r, p)), 1)]
     for form, a in aimed:
