@@ -1,7 +1,8 @@
 """Plant faults in the C library and its kernels, and count those that the vectors catch.
 
 It fails if a pitfall goes unnoticed, if a survivor has no entry in survivors.toml, or if the share
-of caught mutants falls below `GOAL`. `--quick` tries a sample at one small prime.
+of caught mutants falls below `GOAL`. `--quick` keeps to one small prime, where it tries every swap
+in a printed formula, and a sample of the other mutants.
 """
 
 import argparse
@@ -18,7 +19,7 @@ from typing import NamedTuple
 import assembly
 import pitfalls
 import sources
-from subject import CAUGHT, HERE, KINDS, MASKED, NO_SPARE_BIT, TOY, Mutant, Subject
+from subject import CAUGHT, HERE, IDLE, KINDS, NO_SPARE_BIT, TOY, Mutant, Subject
 
 from isoproof.algebra import cas
 from isoproof.gen.c.kernels.target import host_target
@@ -41,7 +42,6 @@ C_SUBJECTS = [
 # An emulator and a large prime are slow, so their campaigns keep to the lower layers.
 FIELD = {"only": ("field",), "layers": ("fp", "fp2", "encoding")}
 SIDH = {"only": ("sidh",), "layers": (*FIELD["layers"], "xonly", "isogeny", "chain", "sidh")}
-UNSEEN = "no mutant of its kernel changes an answer"
 RULES = tomllib.loads((HERE / "survivors.toml").read_text())["survivor"]
 
 
@@ -70,20 +70,7 @@ def mutate_assembly(scratch, step, prime, machine, scope):
             assert not subject.operations_that_meet(number), f"a carry was ruled out: {mutant}"
         else:
             results.append(Result(mutant, assembly.verdict(subject, number)))
-    return mark_unseen(results)
-
-
-def mark_unseen(results):
-    """Tell apart the survivors in a kernel whose output never reaches an answer."""
-    seen = {result.mutant.function for result in results if result.verdict == CAUGHT}
-    return [
-        result._replace(verdict=UNSEEN)
-        if result.verdict == MASKED
-        and "kernels" in result.mutant.file
-        and result.mutant.function not in seen
-        else result
-        for result in results
-    ]
+    return results
 
 
 def mutate_c(scratch, step, subjects):
@@ -92,9 +79,11 @@ def mutate_c(scratch, step, subjects):
         subject = Subject(Path(tempfile.mkdtemp(dir=scratch)), prime, target)
         sources.instrument(subject)
         subject.build()
-        for number in sorted(subject.linked)[::step]:
+        for i, number in enumerate(sorted(subject.linked)):
             mutant = subject.mutants[number]
             earlier = results.get(mutant)
+            if i % step and not mutant.is_formula_swap:
+                continue
             if re.search("formulas|kernels", mutant.file) and mutant.file in seen and not earlier:
                 continue
             if not earlier or earlier.verdict != CAUGHT:
@@ -102,7 +91,7 @@ def mutate_c(scratch, step, subjects):
                 if not earlier or subject.operations_that_meet(number):
                     results[mutant] = Result(mutant, verdict)
         seen |= {mutant.file for mutant in subject.mutants}
-    return mark_unseen(list(results.values()))
+    return list(results.values())
 
 
 def campaigns(scratch, quick):
@@ -147,8 +136,11 @@ def report(found, verbose, quick):
         for result in (result for result in results if result.verdict != CAUGHT):
             if rule := result.rule:
                 reasons["equivalent" if rule["equivalent"] else "missed", rule["reason"]] += 1
-            unexamined += not rule
-            if verbose or not (rule or quick):
+            # One prime cannot reach the code of the others, so a quick run has survivors of its
+            # own. A swap in a formula that did run is not among those.
+            is_decided = not quick or (result.mutant.is_formula_swap and result.verdict != IDLE)
+            unexamined += is_decided and not rule
+            if verbose or (is_decided and not rule):
                 label = "survivor" if rule else "UNEXAMINED"
                 print(f"{label}: {title}: {': '.join(result.mutant)}: {result.verdict}")
     print()
@@ -171,7 +163,7 @@ def check_pitfalls(scratch):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--quick", action="store_true", help="every fifth mutant, at one prime")
+    parser.add_argument("--quick", action="store_true", help="a sample, at one prime")
     parser.add_argument("--verbose", action="store_true", help="list every survivor")
     parser.add_argument("--jobs", type=int, default=cores(), help="campaigns at a time")
     options = parser.parse_args()
@@ -190,9 +182,8 @@ def main():
     if not options.quick:
         outcome = "met" if share >= GOAL else "not met"
         print(f"\n{share:.1%} caught: the goal of {GOAL:.0%} is {outcome}")
-    # One prime cannot reach the code of the others, so a quick run has survivors of its own.
-    is_strong = share >= QUICK_GOAL if options.quick else share >= GOAL and not unexamined
-    sys.exit(0 if is_strong and not wrong else "FAIL")
+    is_strong = share >= (QUICK_GOAL if options.quick else GOAL)
+    sys.exit(0 if is_strong and not unexamined and not wrong else "FAIL")
 
 
 if __name__ == "__main__":

@@ -4,6 +4,8 @@
 /* Set to 1 when a mutant would have made a difference, or in C when its place is reached. */
 extern unsigned char mutant_hits[];
 extern unsigned mutant_active;
+/* The calls of iso_complete_loop. */
+extern unsigned mutant_fallbacks;
 
 /* Whether the mutant n is active. Its marker is in the program only if this code is. */
 #define MUTANT(n)                                                                                  \

@@ -1,7 +1,9 @@
 """Mutants of the library's C, as conditions on `MUTANT(n)`, so that nothing is compiled twice."""
 
 import re
+from functools import partial
 
+import printed
 from subject import CARRY, CHECK, OPERAND, SUBTRACTION, Mutant
 
 _COMMENT = re.compile(r"/\*.*?\*/", re.S)
@@ -53,6 +55,7 @@ class _Function:
     def __init__(self, subject, place, body, declared):
         self.subject, self.place, self.body, self.declared = subject, place, body, declared
         self._insertions, self._seen = [], {}
+        self.swapped = {}  # the plain body of each mutant that swaps operands
 
     def _mutant(self, kind, change):
         change = " ".join(change.split())
@@ -89,6 +92,9 @@ class _Function:
                 a, b = (self.body[s:e].strip() for s, e in spans)
                 if a != b:
                     active = self._mutant(OPERAND, f"{a} <> {b} in {self.body[start:end]}")
+                    (s, e), (t, f), body = *spans, self.body
+                    number = len(self.subject.mutants) - 1
+                    self.swapped[number] = body[:s] + b + body[e:t] + a + body[f:]
                     for span, other in zip(spans, (b, a), strict=True):
                         self._wrap(*span, f"({active} ? {other} : ", ")")
 
@@ -164,14 +170,20 @@ def instrument(subject):
     declared |= {f"FIELD({n[7:]})": d for n, d in declared.items() if n.startswith("iso_fp_")}
     declared |= {f"FORMULA({n[4:]})": d for n, d in declared.items() if n.startswith("iso_")}
     for path, text in texts.items():
+        kernels = printed.linear_kernels(path.read_text())
 
-        def mutate(match, file=path.name):
+        def mutate(match, file=path.name, kernels=kernels):
             head, brace, rest = match[0].partition("{")
             function = _Function(subject, (file, match[2]), brace + rest, declared)
             function.swap_operands()
             function.drop_checks()
             function.drop_carries()
             function.drop_subtractions()
+            if file.endswith("_formulas.c"):
+                for number, body in function.swapped.items():
+                    subject.agrees[number] = partial(
+                        printed.agree, head, function.body, body, kernels
+                    )
             return head + function.text()
 
         path.write_text(_DEFINITION.sub(mutate, text))

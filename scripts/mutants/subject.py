@@ -31,6 +31,9 @@ CARRY, SUBTRACTION, OPERAND, CHECK = KINDS = (
     "missing check",
 )
 CAUGHT, MASKED, IDLE = "caught", "no answer changes", "never triggered"
+# Two kinds of masked mutant, for which the run has found the reason.
+SAME = "the same polynomials"
+FALLS_BACK = f"{MASKED}, but the complete Miller loop runs more often"
 
 
 class Mutant(NamedTuple):
@@ -40,6 +43,11 @@ class Mutant(NamedTuple):
     file: str
     function: str
     change: str
+
+    @property
+    def is_formula_swap(self):
+        """Whether it swaps two operands in a printed formula."""
+        return self.kind == OPERAND and self.file.endswith("_formulas.c")
 
 
 @functools.cache
@@ -62,7 +70,11 @@ class Subject:
         self.command[0] = shutil.which(self.command[0]) or self.command[0]
         write_library(folder, self.params, target, prefix="iso", only=only)
         shutil.copy(HERE / "runtime.c", folder / "tools" / "adapter")
+        for path in folder.glob("src/pairing/miller_complete.c"):
+            head = re.search(r"^bool iso_complete_loop[^{]*{", path.read_text(), re.MULTILINE)[0]
+            path.write_text(path.read_text().replace(head, f"{head} mutant_fallbacks++;"))
         self.mutants = []
+        self.agrees = {}  # for a mutant of a printed formula, the test that decides it by algebra
         self._killers = {}
 
     def add(self, mutant):
@@ -77,7 +89,7 @@ class Subject:
         marks = re.finditer(MARK.encode() + b"(....)", (self.folder / "adapter").read_bytes(), re.S)
         # The offset of each mutant that the linker kept, because some operation can call its code.
         self.linked = {int.from_bytes(mark[1], "little"): mark.start() for mark in marks}
-        self._right, self._hits, self._seconds = {}, {}, {}
+        self._right, self._hits, self._seconds, self._fallbacks = {}, {}, {}, {}
         for name, file in self.files.items():
             lines = "".join(f"{file.signature.request(test.arguments)}\n" for test in file.tests)
             (self.folder / f"{name}.requests").write_text(lines)
@@ -85,6 +97,7 @@ class Subject:
             answers = self._ask(name, {"HITS": str(self.folder / "hits")}, 3600)
             self._seconds[name] = time.monotonic() - start
             self._hits[name] = (self.folder / "hits").read_bytes()
+            self._fallbacks[name] = self._last_fallbacks()
             if failed := next(self._failed(name, answers), None):
                 raise AssertionError(f"{self.prime} fails {name}, tcId {failed.id}, with no mutant")
             self._right[name] = answers
@@ -101,13 +114,18 @@ class Subject:
     def verdict(self, number):
         """Run the vectors, beginning with those that caught a mutant of the same function."""
         killers = self._killers.setdefault(self.mutants[number].function, [])
-        operations = self.operations_that_meet(number)
+        operations, falls_back = self.operations_that_meet(number), False
         for name in dict.fromkeys([*(k for k in killers[:2] if k in operations), *operations]):
             if next(self.failures(name, number), None):
                 if self._seconds[name] < 5 * self._seconds[operations[0]]:
                     killers[:] = dict.fromkeys([name, *killers])
                 return CAUGHT
-        return MASKED if operations else IDLE
+            falls_back |= self._last_fallbacks() > self._fallbacks[name]
+        if not operations:
+            return IDLE
+        if number in self.agrees and self.agrees[number]():
+            return SAME
+        return FALLS_BACK if falls_back else MASKED
 
     @contextmanager
     def patched(self, number, code):
@@ -138,7 +156,7 @@ class Subject:
                 stdin=requests,
                 stdout=answers,
                 stderr=subprocess.DEVNULL,
-                env=environment,
+                env=environment | {"FALLBACKS": "fallbacks"},
                 cwd=self.folder,
             )
             timer = threading.Timer(seconds, process.kill)  # a timeout of `wait` would poll
@@ -150,6 +168,10 @@ class Subject:
                 process.kill()
             answers.seek(0)
             return answers.read().decode("latin-1").splitlines()
+
+    def _last_fallbacks(self):
+        """Return how often the last run, which must have ended by itself, used the complete loop."""
+        return int.from_bytes((self.folder / "fallbacks").read_bytes(), "little")
 
     def _failed(self, operation, answers):
         """Yield the tests that `check` would fail; an answer known to be right is passed over."""
