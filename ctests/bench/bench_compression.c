@@ -82,8 +82,7 @@ static void bench_zanon(subject *s)
     STAGE(s, "zanon/compress", iso_compress_var(again, s->party, s->plain));
 }
 
-/* Pull the key's basis back. Rejected candidates for the 3-power torsion count in "compress" only.
- */
+/* Pull the key's basis back. Rejected candidates for the 3-power one count in "compress" only. */
 static void pull_basis(subject *s)
 {
     if (s->basis == &iso_two_basis)

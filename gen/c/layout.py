@@ -5,7 +5,6 @@ from functools import cached_property
 
 from isoproof.fields.extension import Extension
 from isoproof.gen.c.kernels.catalogue import field_kernels
-from isoproof.gen.c.kernels.portable import limb_list
 from isoproof.gen.c.kernels.routine import Modulus, Routine
 from isoproof.gen.c.kernels.target import Target
 from isoproof.gen.c.text import braces
@@ -33,7 +32,7 @@ class Layout:
 
     def integer(self, value: int) -> str:
         """Return the C initialiser of the limbs of a plain integer below R."""
-        return limb_list(self.modulus.split(value, self.modulus.limbs))
+        return braces(map(hex, self.modulus.split(value, self.modulus.limbs)))
 
     def fp(self, value: int) -> str:
         """Return the C initialiser of an `iso_fp`."""

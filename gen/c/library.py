@@ -130,11 +130,11 @@ def _project(
         trim_blocks=True,
     )
     sources = sorted(f for f in files if f.startswith("src/") and f.endswith((".c", ".S")))
-    facts = {"prefix": prefix, "target": context.layout.target, "sources": sources}
-    facts |= {"components": names, "left_out": left_out}
+    facts = {"prefix": prefix, "target": context.layout.target.name, "sources": sources}
     outputs = {name: name for name in ("Makefile", "CMakeLists.txt", "README.md")}
     outputs[f"isoproof-{prefix}.pc"] = "isoproof.pc"
-    project = {path: templates.get_template(f"{n}.j2").render(facts) for path, n in outputs.items()}
+    templates.globals.update(facts, components=names, left_out=left_out)
+    project = {path: templates.get_template(f"{n}.j2").render() for path, n in outputs.items()}
     return project | {"LICENSE": _read("LICENSE")}
 
 

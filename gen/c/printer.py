@@ -102,8 +102,7 @@ def print_types(functions: Iterable[Function]) -> dict[str, str]:
         name = function.type_of(shape)
         members = "".join(f"    {function.type_of(f)} {_declarator(f)};\n" for f in shape.fields)
         if structs.setdefault(name, members) != members:
-            user = function.formula.name
-            raise TypeError(f"two records with other fields are both {name}; {user} has one")
+            raise TypeError(f"two records with other fields are both {name}: see {shape.record}")
 
     for function in functions:
         shapes = function.formula.results + function.formula.parameters
@@ -174,25 +173,22 @@ class _Body:
             direct = result in output_of and i >= inputs_needed
             target = output_of[result] if direct else self.temporary(result.degree)
             self.places[result] = target
-            if not function:
+            if function:
+                statements.append(f"{function}({', '.join([target, *sources])});")
+            else:
                 statements.append(f"{dereferenced(target)} = {dereferenced(sources[0])};")
-                continue
-            statements.append(f"{function}({', '.join([target, *sources])});")
             if result.bound > self.layout.modulus.stored_bound:
                 statements[-1] += f" /* at most {multiple_of_p(result.bound, self.layout.p)} */"
         for name, value in self.outputs.items():
-            if self.place(value) != _address(name):
-                statements.append(
-                    f"{dereferenced(_address(name))} = {dereferenced(self.place(value))};"
-                )
+            target, source = _address(name), self.place(value)
+            if target != source:
+                statements.append(f"{dereferenced(target)} = {dereferenced(source)};")
         arrays = [f"iso_{TYPES[d]} {self.arrays[d]}[{n}];" for d, n in self.sizes.items() if n]
         return [*self.constants, *(f"    {line}" for line in arrays + statements)]
 
 
 def _definition(function: Function, plan: Schedule, layout: Layout) -> str:
-    names = [
-        identifier(shape.name) for shape in function.formula.results + function.formula.parameters
-    ]
+    names = [identifier(s.name) for s in function.formula.results + function.formula.parameters]
     read = [*plan.outputs.values(), *(value for call in plan.calls for value in call.arguments)]
     used = {re.split(r"[.[]", value.input)[0] for value in read if value.input}
     idle = [identifier(s.name) for s in function.formula.parameters if s.name not in used]

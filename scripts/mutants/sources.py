@@ -60,7 +60,7 @@ class _Function:
     def _mutant(self, kind, change):
         change = " ".join(change.split())
         count = self._seen[change] = self._seen.get(change, 0) + 1
-        change += f" (#{count})" * (count > 1)
+        change += f" (#{count})" if count > 1 else ""
         return f"MUTANT({self.subject.add(Mutant(kind, *self.place, change))})"
 
     def _wrap(self, start, end, before, after):

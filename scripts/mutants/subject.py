@@ -170,7 +170,7 @@ class Subject:
             return answers.read().decode("latin-1").splitlines()
 
     def _last_fallbacks(self):
-        """Return how often the last run, which must have ended by itself, used the complete loop."""
+        """Return how often the last run, if it ended by itself, used the complete loop."""
         return int.from_bytes((self.folder / "fallbacks").read_bytes(), "little")
 
     def _failed(self, operation, answers):

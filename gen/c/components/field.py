@@ -6,9 +6,8 @@ from isoproof.gen.c.component import Component
 from isoproof.gen.c.kernels.describe import multiple_of_p
 from isoproof.gen.c.kernels.emit import has_row_kernel, print_kernels, print_row_kernel
 from isoproof.gen.c.kernels.limbs import ROW_LIMBS
-from isoproof.gen.c.kernels.portable import limb_list
 from isoproof.gen.c.layout import Layout
-from isoproof.gen.c.text import little_endian, macros
+from isoproof.gen.c.text import braces, little_endian, macros
 
 
 def divsteps(bits: int) -> int:
@@ -52,9 +51,9 @@ def _arithmetic_constants(layout: Layout) -> dict[str, tuple[object, str]]:
     return {
         "MODULUS": (layout.integer(p), "p"),
         "STORED_BOUND": (layout.integer(modulus.stored_bound), "The largest stored coordinate"),
-        "MODULUS_BYTES": (limb_list(little_endian(p)), "p, in little-endian bytes"),
+        "MODULUS_BYTES": (braces(little_endian(p)), "p, in little-endian bytes"),
         "MODULUS_SIGN": (f"({modulus.sign})", "p modulo the limb size if that is +-1, or else 0"),
-        "SPARSE_MODULUS": (limb_list(modulus.split(modulus.sparse)), "p - ISO_MODULUS_SIGN"),
+        "SPARSE_MODULUS": (braces(map(hex, modulus.split(modulus.sparse))), "p - ISO_MODULUS_SIGN"),
         "ZERO_LIMBS": (modulus.zero_limbs, "The zero limbs at its low end"),
         "MONTGOMERY_FACTOR": (f"((iso_limb){modulus.factor:#x}u)", "-1 / p modulo the limb size"),
         "RADIX_SQUARED": (layout.fp(modulus.radix), "R^2 mod p"),
@@ -82,10 +81,7 @@ def _root_constants(layout: Layout) -> dict[str, tuple[object, str]]:
         "QUARTER_OVER_DELTA": (layout.fp2((c0 * scale, c1 * scale)), "1 / (4 delta)"),
         "TWO_ADICITY": (adicity, "p - 1 = 2^this m"),
         "ROOT_ONES": (ones, "The ones at the low end of (m - 1) / 2"),
-        "ROOT_HEAD": (
-            limb_list(little_endian(exponent >> ones)),
-            "Its other bits, in little-endian bytes",
-        ),
+        "ROOT_HEAD": (braces(little_endian(exponent >> ones)), "Its other bits, in bytes"),
         "ROOT_TWIST": (layout.fp(twist), "D^((m - 1) / 2)"),
         "SYLOW_GENERATOR": (layout.fp(twist * twist * square), "D^m"),
     }

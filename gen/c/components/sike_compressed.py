@@ -15,21 +15,17 @@ def _generate(context: Context) -> dict[str, str]:
         "ISO_SIKE_COMPRESSED_CIPHERTEXT_BYTES": sike.ciphertext_bytes,
     }
     config = {"SECRET_BYTES": sike.secret_bytes, "EPHEMERAL_BITS": sike.ephemeral_bits}
-    start, bits = sike.start, sike.ephemeral_bits + 2
-    static_tables, static = fixed_basis(
-        context, "static", start, sike.static_basis, sike.two.exponent
-    )
-    tables, ephemeral = fixed_basis(
-        context, "ephemeral", start, sike.ephemeral_basis, bits, exact=True
-    )
+    start, e2, bits = sike.start, sike.two.exponent, sike.ephemeral_bits + 2
+    first, static = fixed_basis(context, "static", start, sike.static_basis, e2)
+    second, exact = fixed_basis(context, "ephemeral", start, sike.ephemeral_basis, bits, exact=True)
     split, steps = chain(context, "ephemeral", 3, sike.three.exponent, sike.strategy)
     source = [
         '#include "sike_compressed_internal.h"\n',
-        static_tables + tables + split,
+        first + second + split,
         constant("iso_fp2 iso_sike_compressed_start", context.fp2(start)),
         constant("iso_fp2 iso_sike_ephemeral_outside", context.fp2(sike.outside)),
         constant("iso_fixed_basis iso_sike_static_basis", static),
-        constant("iso_fixed_basis iso_sike_ephemeral_basis", ephemeral),
+        constant("iso_fixed_basis iso_sike_ephemeral_basis", exact),
         constant("iso_chain iso_sike_ephemeral_chain", steps),
     ]
     remark = "SIDH AND SIKE ARE BROKEN and must protect nothing; see iso/sike.h."

@@ -8,12 +8,7 @@ from typing import NamedTuple
 from isoproof.gen.c.kernels import routine as ir
 from isoproof.gen.c.kernels.describe import describe, node_names
 from isoproof.gen.c.kernels.routine import Modulus, Node, Pairs, Parameter, Routine
-from isoproof.gen.c.text import braces, static_array
-
-
-def limb_list(limbs: Iterable[int]) -> str:
-    """Return the C initialiser of an array of limbs."""
-    return braces(f"{limb:#x}" for limb in limbs)
+from isoproof.gen.c.text import static_array
 
 
 def _coordinate(parameter: Parameter, index: int) -> str:

@@ -54,7 +54,7 @@ class Target(NamedTuple):
     def runs_here(self) -> bool:
         """Return whether this machine runs the kernels."""
         if not self.machine:
-            return sys.maxsize >= 2 ** (self.limb_bits - 1) - 1
+            return self.limb_bits == 32 or sys.maxsize > 2**32
         if (platform.system(), platform.machine()) != (self.object_format.system, self.cpu):
             return False
         cpu = Path("/proc/cpuinfo")

@@ -34,9 +34,9 @@ class X86(Machine):
     """%rdx is kept for the factor of MULX."""
 
     registers = (
-        *("%rax", "%r8", "%r9", "%r10", "%r11", "%rcx", "%rsi", "%rdi"),
-        *("%rbx", "%rbp", "%r12", "%r13", "%r14", "%r15"),
-    )
+        "%rax", "%r8", "%r9", "%r10", "%r11", "%rcx", "%rsi", "%rdi",
+        "%rbx", "%rbp", "%r12", "%r13", "%r14", "%r15",
+    )  # fmt: skip
     preserved = frozenset(registers[8:])
     arguments = ("%rdi", "%rsi", "%rdx", "%rcx", "%r8", "%r9")
     reaches_data = True

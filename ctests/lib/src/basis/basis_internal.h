@@ -24,8 +24,7 @@ typedef struct {
     int32_t diagonal, row;
 } iso_plain_search;
 
-/* Set x to the next of these elements that is an x-coordinate. Return false when they have run out.
- */
+/* Set x to the next of these elements that is an x-coordinate. Return false if none is left. */
 bool iso_next_x_coordinate_var(iso_fp2 *x, iso_plain_search *search, const iso_fp2 *a);
 
 /* Set the triple of the points at xr and xs for which 4 y(R) y(S) is the even root of its square.

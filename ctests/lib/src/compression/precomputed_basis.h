@@ -1,8 +1,8 @@
 /* Coordinates of points of the starting curve, from pairings with a fixed basis and logarithms.
  *
  * If ISO_TWO_POWER_LINES or ISO_THREE_POWER_LINES is 1, that torsion's basis is nearly defined over
- * F_p and has tables of lines (Naehrig and Renes); that of the 3-power torsion then lies on y^2 =
- * x^3 + x. Otherwise the basis is SIDH's, and the pairings are generic.
+ * F_p and has tables of lines (Naehrig and Renes); the basis of the 3-power torsion then lies on
+ * y^2 = x^3 + x. Otherwise the basis is SIDH's, and the pairings are generic.
  *
  * SPDX-License-Identifier: MIT
  */
@@ -47,9 +47,8 @@ typedef struct {
 
 extern const iso_three_power_lines iso_three_lines;
 
-/* Set r to the point (X : Z) with the y-coordinate by which SIKE's ciphertexts choose their sign,
- * which depends on the pair and not only on X / Z. Return whether it is on the curve. O gives (0,
- * 0). */
+/* Set r to the point (X : Z), or O to (0, 0), and return whether it is on the curve. Its y is that
+ * by which SIKE's ciphertexts choose their sign, and depends on the pair, not only on X / Z. */
 iso_mask iso_lift(iso_affine *r, const iso_xz *p, const iso_fp2 *a);
 
 /* Set s to S, from R, x(S) and x(R - S). Requires y(R) != 0. */

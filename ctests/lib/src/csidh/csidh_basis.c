@@ -14,8 +14,7 @@ static iso_csidh_point mirror(const iso_affine_fp *q)
     return r;
 }
 
-/* Return whether the element of norm 1 with this trace has all the primes of `among` in its order.
- */
+/* Return whether the element of norm 1 with this trace has every prime of `among` in its order. */
 static bool is_primitive(const iso_fp *trace, const iso_prime_set *among)
 {
     iso_prime_set found = {{false}};
