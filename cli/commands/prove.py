@@ -149,7 +149,7 @@ def _is_file(pattern: str) -> bool:
 
 
 def _as_c(judged: "JudgedFormula") -> str:
-    from isoproof.gen.c.printer import print_standalone
+    from isoproof.gen.c.standalone import print_standalone
 
     lines = (
         f" * {line}".replace("*/", "* /").replace("/*", "/ *") for line in str(judged).splitlines()

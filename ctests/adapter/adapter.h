@@ -30,7 +30,7 @@ typedef struct {
 /* A non-negative integer, little-endian and padded with zeros. */
 typedef struct {
     uint8_t bytes[ADAPTER_MAX_INTEGER];
-    size_t bits;
+    size_t bits, length; /* without the padding, in bits and in bytes */
 } integer;
 
 void take_integer(request *r, integer *n);

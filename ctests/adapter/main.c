@@ -57,6 +57,7 @@ void take_integer(request *r, integer *n)
         }
         n->bytes[i / 2] |= (uint8_t)(value << 4 * (i % 2));
         n->bits = 4 * i + 1 + (value > 1) + (value > 3) + (value > 7);
+        n->length = i / 2 + 1;
     }
     if (r->malformed)
         memset(n, 0, sizeof *n);

@@ -7,24 +7,12 @@
 
 static answer three_power_basis(request *r)
 {
-    iso_fp2 a;
-    iso_xz triple[3];
-    uint8_t hint[ISO_HINT_BYTES];
-    if (!take_basis_curve(r, &a, NULL, 0) || !iso_naive_basis_var(triple, hint, &a))
-        return ANSWER_REJECT;
-    put_bytes(r, hint, sizeof hint);
-    return put_points(r, triple, 3);
+    return search_basis(r, iso_naive_basis_var, ISO_HINT_BYTES);
 }
 
 static answer three_power_from_hint(request *r)
 {
-    iso_fp2 a;
-    iso_xz triple[3];
-    uint8_t hint[ISO_HINT_BYTES];
-    if (!take_basis_curve(r, &a, hint, sizeof hint) ||
-        !iso_three_power_from_hint_var(triple, hint, &a))
-        return ANSWER_REJECT;
-    return put_points(r, triple, 3);
+    return follow_hint(r, iso_three_power_from_hint_var, ISO_HINT_BYTES);
 }
 
 /* Read an order, and return the precomputed basis of that order or NULL. */

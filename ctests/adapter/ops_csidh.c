@@ -80,7 +80,7 @@ static answer multiply(request *r)
     take_integer(r, &k);
     if (!take_x_only(r, &e, &p, 1))
         return ANSWER_REJECT;
-    iso_csidh_ladder_var(&p, k.bytes, (k.bits + 7) / 8, &p, &e);
+    iso_csidh_ladder_var(&p, k.bytes, k.length, &p, &e);
     return put_x(r, &p);
 }
 
@@ -140,7 +140,7 @@ static answer verify_basis(request *r, const integer *lambda)
     take_fp(r, &basis.q.x);
     take_fp(r, &basis.q.y);
     if (!request_valid(r) || !iso_csidh_verify_basis_var(&basis, &a, lambda ? lambda->bytes : NULL,
-                                                         lambda ? (lambda->bits + 7) / 8 : 0))
+                                                         lambda ? lambda->length : 0))
         return ANSWER_REJECT;
     put_size(r, 1);
     return ANSWER_OK;
@@ -172,8 +172,7 @@ static answer csidh_basis(request *r)
     return ANSWER_OK;
 }
 
-/* Write the quotient of the curve by the point of x-coordinate x. Return whether that has order r.
- */
+/* Write the quotient of the curve by the point at x. Return whether that point has order r. */
 static bool put_quotient(request *r, iso_curve_pm_fp e, const iso_fp *x)
 {
     iso_xz_fp p = {*x, iso_fp_one};

@@ -5,11 +5,6 @@
 
 #define MOST_POINTS 5
 
-static size_t length_of(const integer *n)
-{
-    return (n->bits + 7) / 8;
-}
-
 static void take_point(request *r, iso_point *p)
 {
     *p = (iso_point){.infinite = take_word(r, "O")};
@@ -41,9 +36,8 @@ static answer pairings(request *r, size_t count)
     size_t accepted = 0;
     bool agree = true;
     for (size_t m = 0; m < 3; m++) {
-        accepted +=
-            count ? iso_tate_var(values[m], &e, &p, q, count, n.bytes, length_of(&n), methods[m])
-                  : iso_weil_var(values[m], &e, &p, q, n.bytes, length_of(&n), methods[m]);
+        accepted += count ? iso_tate_var(values[m], &e, &p, q, count, n.bytes, n.length, methods[m])
+                          : iso_weil_var(values[m], &e, &p, q, n.bytes, n.length, methods[m]);
         for (size_t i = 0; i < results; i++)
             agree = agree && iso_fp2_equal(&values[m][i], &values[0][i]);
     }
@@ -89,7 +83,7 @@ static answer final_exponentiation(request *r)
     iso_fp2 f;
     take_integer(r, &n);
     take_fp2(r, &f);
-    if (!request_valid(r) || !iso_final_exponentiation_var(&f, 1, n.bytes, length_of(&n)))
+    if (!request_valid(r) || !iso_final_exponentiation_var(&f, 1, n.bytes, n.length))
         return ANSWER_REJECT;
     put_fp2(r, &f);
     return ANSWER_OK;
@@ -103,7 +97,7 @@ static answer lucas(request *r)
     take_fp(r, &t);
     if (!request_valid(r))
         return ANSWER_REJECT;
-    iso_lucas_var(&t, &t, k.bytes, length_of(&k));
+    iso_lucas_var(&t, &t, k.bytes, k.length);
     put_fp(r, &t);
     return ANSWER_OK;
 }

@@ -9,9 +9,11 @@
 bool take_pairs(request *r, iso_xz *points, size_t count);
 answer put_points(request *r, const iso_xz *points, size_t count);
 
-/* Read the coefficient A and, unless `hint` is NULL, a hint. Return whether that was all of a well
- * formed request, and the curve has full 2-torsion. */
-bool take_basis_curve(request *r, iso_fp2 *a, uint8_t *hint, size_t hint_bytes);
+/* Answer a request for a torsion basis and its hint, and one for the basis that a hint names. */
+typedef bool basis_search(iso_xz *triple, uint8_t *hint, const iso_fp2 *a);
+typedef bool basis_from_hint(iso_xz *triple, const uint8_t *hint, const iso_fp2 *a);
+answer search_basis(request *r, basis_search *search, size_t hint_bytes);
+answer follow_hint(request *r, basis_from_hint *from_hint, size_t hint_bytes);
 
 /* Read elements of F_p^2 into their encoding, and write them from it. */
 void take_encoded(request *r, uint8_t *bytes, size_t elements);

@@ -279,8 +279,7 @@ void bench_fp2(iso_fp2 *a)
     bench_fp(&a->c1);
 }
 
-/* A comparison with a peer is compiled with -DBENCH_PEER, and has its rows in place of the others.
- */
+/* With -DBENCH_PEER, the rows that compare with a peer take the place of the others. */
 #ifdef BENCH_PEER
 #define PARTS(X) X(peer)
 #else

@@ -13,7 +13,6 @@ from isoproof.gen.c.kernels.describe import multiple_of_p
 from isoproof.gen.c.kernels.emit import print_kernels
 from isoproof.gen.c.kernels.schedule import Call, LinearKernels, Schedule, Value, schedule
 from isoproof.gen.c.layout import Layout
-from isoproof.gen.c.standalone import print_standalone as print_standalone
 from isoproof.gen.c.text import comment, dereferenced, identifier, prototype, unused, wrapped
 
 # The places in a class name where a word starts: Curve|A24, Affine|Tangent, XZ|Point.

@@ -9,7 +9,6 @@ from isoproof.algebra.ring import Pair, R
 from isoproof.curves.affine import Affine
 from isoproof.curves.xonly import Ratio
 from isoproof.fields.integers import naf
-from isoproof.fields.integers import strip as strip
 from isoproof.pairings import jacobian, lines
 from isoproof.pairings.jacobian import Jacobian, Modified
 

@@ -13,8 +13,7 @@ from isoproof.algebra.ring import Kind, Pair, R, constant
 from isoproof.curves.affine import Affine
 from isoproof.curves.xonly import Ratio
 from isoproof.fields.fp2 import Element, Fp2
-from isoproof.fields.gaussian import GAUSSIAN
-from isoproof.fields.gaussian import gaussian_cube as gaussian_cube
+from isoproof.fields.gaussian import GAUSSIAN, gaussian_cube
 from isoproof.pairings.jacobian import double_xy
 from isoproof.pairings.miller import accumulate
 from isoproof.support.sources import ZANON

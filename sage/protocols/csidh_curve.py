@@ -11,13 +11,10 @@ from isoproof.algebra.counting import Tally
 from isoproof.algebra.ring import half
 from isoproof.curves import affine
 from isoproof.curves.affine import Affine
-from isoproof.curves.affine import recover_y as recover_y
 from isoproof.curves.ladders import ladder
 from isoproof.curves.xonly import XZ, CurveA24
 from isoproof.fields.fp2 import Element, Fp2
 from isoproof.fields.gaussian import GAUSSIAN
-from isoproof.fields.gaussian import gaussian_product as gaussian_product
-from isoproof.fields.gaussian import gaussian_square as gaussian_square
 from isoproof.fields.integers import as_int, naf
 from isoproof.pairings import miller
 from isoproof.pairings.curve import (
@@ -28,8 +25,7 @@ from isoproof.pairings.curve import (
     weierstrass_coefficient,
     weierstrass_point,
 )
-from isoproof.pairings.cyclotomic import components, lucas
-from isoproof.pairings.cyclotomic import cyclotomic_trace as cyclotomic_trace
+from isoproof.pairings.cyclotomic import components, cyclotomic_trace, lucas
 from isoproof.pairings.steps import Coordinates
 from isoproof.params.parameter_set import ParameterSet
 from isoproof.support.errors import InputError

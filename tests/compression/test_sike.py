@@ -139,7 +139,7 @@ def test_only_a_program_that_compresses_links_the_tables(library, tool, tmp_path
     )
     program = compile_program(library("p434"), source, tmp_path)
     symbols = subprocess.run([tool("nm"), program], capture_output=True, text=True).stdout.split()
-    tables = {"iso_two_frame", "iso_three_frame", "iso_two_lines", "iso_three_lines"}
+    tables = {"iso_two_basis", "iso_three_basis", "iso_two_lines", "iso_three_lines"}
     assert tables & set(symbols) == (tables if compresses else set())
 
 

@@ -1,9 +1,9 @@
 """Entangled bases of the 2-power torsion."""
 
 from isoproof.compression import entangled, points
+from isoproof.fields.integers import strip
 from isoproof.gen.c.component import Component, Context
 from isoproof.gen.c.text import little_endian, macros, static_array
-from isoproof.pairings.steps import strip
 from isoproof.params.parameter_set import ParameterSet
 
 

@@ -2,16 +2,17 @@
 
 import math
 
-from isoproof.curves import isogenies, xonly
+from isoproof.curves import affine, isogenies, xonly
+from isoproof.fields import gaussian
 from isoproof.gen.c.component import Component, Context
 from isoproof.gen.c.text import braces, constant, macros
-from isoproof.pairings import complete, curve, jacobian, lines
-from isoproof.protocols import csidh_curve
+from isoproof.pairings import curve, cyclotomic, jacobian, lines
 from isoproof.protocols.csidh_basis import generator_trace
+from isoproof.protocols.csidh_curve import Setting
 
 
 def _generate(context: Context) -> dict[str, str]:
-    setting = csidh_curve.Setting(context.params)
+    setting = Setting(context.params)
     count, tested = len(setting.primes), setting.test_primes
     definitions = {
         "uint16_t iso_csidh_primes[]": braces(setting.primes),
@@ -33,8 +34,8 @@ COMPONENT = Component(
     needs=("pairing",),
     missing=lambda params: params.left_out.get("csidh"),
     formulas=(
-        lines.dbl_lines, lines.qdl_lines, lines.dbladd_lines, csidh_curve.recover_y,
-        csidh_curve.gaussian_product, csidh_curve.gaussian_square, csidh_curve.cyclotomic_trace,
+        lines.dbl_lines, lines.qdl_lines, lines.dbladd_lines, affine.recover_y,
+        gaussian.gaussian_product, gaussian.gaussian_square, cyclotomic.cyclotomic_trace,
     ),
     formulas_over_fp=(
         xonly.pm_from_ac, xonly.ac_from_pm, xonly.x_dbl, xonly.x_add,
@@ -43,7 +44,7 @@ COMPONENT = Component(
         isogenies.odd_image_step, isogenies.odd_image_finish, isogenies.odd_curve_finish,
         curve.curve_residual, curve.weierstrass_coefficient, curve.weierstrass_point,
         jacobian.modified_dbl, jacobian.modified_qdl, jacobian.modified_dbladd,
-        jacobian.jacobian_scale, complete.affine_sum,
+        jacobian.jacobian_scale, affine.affine_sum,
     ),
     generate=_generate,
 )  # fmt: skip

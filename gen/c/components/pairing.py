@@ -1,5 +1,6 @@
 """The Tate and Weil pairings, and the group in which they take their values."""
 
+from isoproof.curves import affine
 from isoproof.gen.c.component import Component, Context
 from isoproof.gen.c.text import braces, static_array, struct
 from isoproof.pairings import complete, cubical, curve, cyclotomic, jacobian, lines, zanon
@@ -42,7 +43,7 @@ COMPONENT = Component(
         jacobian.modified_dbladd, lines.dbladd_value, lines.dblsub_value,
         zanon.zanon_dbl, zanon.zanon_dbl_value,
         zanon.zanon_tpl, zanon.zanon_tpl_value, zanon.zanon_last_tpl_value,
-        complete.cubic_derivative, complete.affine_sum, complete.affine_line,
+        complete.cubic_derivative, affine.affine_sum, complete.affine_line,
         cubical.cubical_start, cubical.cubical_add, cubical.cubical_value,
         cubical.triple_residual,
         cyclotomic.gaussian_cyclotomic_square, cyclotomic.lucas_step,

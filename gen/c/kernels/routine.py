@@ -69,8 +69,6 @@ class Modulus:
         """
         return (2 if self.radix >= 16 * self.p else 1) * self.p - 1
 
-    stored_limit = stored_bound
-
 
 class Parameter(NamedTuple):
     """A pointer to an element of F_p (degree 1) or F_p² (degree 2)."""
@@ -84,10 +82,6 @@ class Node:
     """An integer in [0, bound]."""
 
     bound: int
-
-    @property
-    def limit(self) -> int:
-        return self.bound
 
 
 Pairs = Sequence[tuple[Node, Node]]
@@ -124,9 +118,6 @@ class ConditionalSub(Node):
 
     value: Node
     step: int
-
-
-Trim = ConditionalSub
 
 
 @dataclass(frozen=True, eq=False)

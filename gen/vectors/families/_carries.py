@@ -11,7 +11,15 @@ from operator import or_
 
 from isoproof.gen.c.kernels.catalogue import field_kernels
 from isoproof.gen.c.kernels.machine import ALL_ONES, LIMB_BITS
-from isoproof.gen.c.kernels.routine import Difference, Load, Modulus, Node, Sum, Trim, Wide
+from isoproof.gen.c.kernels.routine import (
+    ConditionalSub,
+    Difference,
+    Load,
+    Modulus,
+    Node,
+    Sum,
+    Wide,
+)
 from isoproof.gen.vectors.families._limbs import Form
 from isoproof.gen.vectors.families._rows import Kernel, Run
 from isoproof.gen.vectors.family import Context
@@ -27,7 +35,7 @@ class _Search:
         modulus = Modulus(form.p, LIMB_BITS)
         self.form, self.stream = form, context.stream(f"carries of {name}")
         self.kernel = Kernel(field_kernels(modulus, context.field.extension)[name], modulus)
-        self.limit, self.stored = modulus.stored_limit, cache(self._stored)
+        self.bound, self.stored = modulus.stored_bound, cache(self._stored)
         rows = self.run([0] * len(self.kernel.loads)).rows
         self.terms = {f: self._terms(f) for row in rows for pair in row.node.pairs for f in pair}
         self.factors = list(self.terms)
@@ -37,14 +45,14 @@ class _Search:
         """Return what a conversion to Montgomery form leaves, which in lazy code may be p more."""
         form = self.form
         value = form.reduce(form.element(held) * (form.r * form.r % form.p))
-        return value if value <= self.limit else held
+        return value if value <= self.bound else held
 
     def _terms(self, node: Node) -> list[tuple[int, int]]:
         """Return the coefficient and the index of each input that a factor is a sum of."""
         match node:
             case Load():
                 return [(1, self.kernel.loads.index(node))]
-            case Trim(value=value):
+            case ConditionalSub(value=value):
                 parts = [(1, value)]
             case Difference(left=left, right=right):
                 parts = [(1, left), (-1, right)] if left else [(-1, right)]
@@ -66,7 +74,7 @@ class _Search:
         choices = (0, 0, 1, 2, ones, ones, ones, ones - 1, power, power - 1, -power & ones)
         return choices[kind % 12] if kind % 12 < 11 else self.stream.below(ones)
 
-    def changed(self, value: int, limit: int) -> int:
+    def changed(self, value: int, bound: int) -> int:
         """Return a new value, or this one with an extreme limb in one place or in a run of them."""
         form, stream, n = self.form, self.stream, self.form.limbs
         kind, start, length = stream.bytes(3)
@@ -77,7 +85,7 @@ class _Search:
         limb = self.limb()
         for i in range(start, min(n, start + length)):
             place = LIMB_BITS * i
-            if i == n - 1 and limb > (top := limit >> place):
+            if i == n - 1 and limb > (top := bound >> place):
                 limb = top - limb % min(top + 1, 3)
             value += (limb - (value >> place & ALL_ONES)) << place
         return value
@@ -86,8 +94,8 @@ class _Search:
         """Give a few factors extreme limbs."""
         changes = []
         for node in [self.stream.choice(self.factors) for _ in range(1 + self.stream.below(3))]:
-            limit = self.form.p - 1 if isinstance(node, Load) else node.limit
-            changes.append((node, self.changed(run.values[node], limit) - run.values[node]))
+            bound = self.form.p - 1 if isinstance(node, Load) else node.bound
+            changes.append((node, self.changed(run.values[node], bound) - run.values[node]))
         return changes
 
     def landed(self, run: Run, row: int) -> Changes:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from isoproof.gen.c.kernels.machine import ALL_ONES, LIMB_BITS
 from isoproof.gen.c.kernels.routine import (
+    ConditionalSub,
     Difference,
     Half,
     Load,
@@ -13,7 +14,6 @@ from isoproof.gen.c.kernels.routine import (
     Node,
     Routine,
     Sum,
-    Trim,
     Wide,
 )
 
@@ -67,7 +67,7 @@ class Run:
             case Difference(left=left, right=right, wrap=wrap):
                 difference = (values[left] if left else 0) - values[right]
                 return difference + (wrap if difference < 0 else 0)
-            case Trim(value=value, step=step):
+            case ConditionalSub(value=value, step=step):
                 return values[value] - (step if values[value] >= step else 0)
             case Half(value=value):
                 return (values[value] + values[value] % 2 * self._kernel.p) // 2
