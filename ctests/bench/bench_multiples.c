@@ -9,7 +9,7 @@
 /* The scalar is public, so this branches on it, as a chain's multiplication by its degree may. */
 static void ladder_var(iso_xz *r, uint8_t k, const iso_xz *p, const iso_curve_a24 *e)
 {
-    const ladder_input in = {.form = PROJECTIVE, .p = *p, .e = *e};
+    const ladder_input in = {.form = PROJECTIVE, .p = p, .e = e};
     iso_xz pair[2] = {{iso_fp2_one, iso_fp2_zero}, *p};
     ladder_steps(pair, &k, bit_length(&k, 1), 0, &in);
     *r = pair[0];

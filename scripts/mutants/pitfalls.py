@@ -96,8 +96,8 @@ PITFALLS = [
         TOY,
         "xmul",
         "src/curve/curve.c",
-        "divide(&in.x, &p->x, &p->z);",
-        "divide(&in.x, &p->x, M ? &iso_fp2_one : &p->z);",
+        "divide(&x, &p->x, &p->z);",
+        "divide(&x, &p->x, M ? &iso_fp2_one : &p->z);",
     ),
     Pitfall(
         "a ladder takes no scalar longer than p",

@@ -24,8 +24,9 @@ void iso_csidh_curve(iso_curve_pm_fp *r, const iso_fp *a)
 void iso_csidh_ladder_var(iso_xz_fp *r, const uint8_t *k, size_t k_len, const iso_xz_fp *p,
                           const iso_curve_pm_fp *e)
 {
-    ladder_input in = {.form = PROJECTIVE, .p = *p};
-    a24_from_pm(&in.e, e);
+    iso_curve_a24_fp doubling;
+    const ladder_input in = {.form = PROJECTIVE, .p = p, .e = &doubling};
+    a24_from_pm(&doubling, e);
     ladder_multiple(r, k, bit_length(k, k_len), &in);
 }
 
@@ -45,9 +46,10 @@ void iso_csidh_multiply(iso_csidh_point *r, const iso_natural *k, const iso_csid
         return;
     }
     iso_xz_fp v[2] = {{iso_fp_one, iso_fp_zero}, {r->at.x, iso_fp_one}};
-    ladder_input in = {.form = ALL_AFFINE, .x = r->at.x};
+    iso_fp a24;
+    const ladder_input in = {.form = ALL_AFFINE, .x = &r->at.x, .a24 = &a24};
     uint8_t bytes[ISO_NATURAL_BYTES];
-    a24_from_a(&in.e.a24, a);
+    a24_from_a(&a24, a);
     iso_natural_encode(bytes, k);
     ladder_steps(v, bytes, iso_natural_bits(k), 0, &in);
     r->infinite = iso_fp_is_zero(&v[0].z);
@@ -65,8 +67,9 @@ void iso_csidh_multiply(iso_csidh_point *r, const iso_natural *k, const iso_csid
 void iso_csidh_isogeny_var(iso_curve_pm_fp *e, iso_xz_fp *p, const iso_xz_fp *generator,
                            uint32_t degree)
 {
+    const iso_xz_fp kept = *generator; /* it may be P */
     iso_sum_diff_fp scratch;
-    odd_isogeny(e, p, &scratch, 1, e, generator, degree);
+    odd_isogeny(e, p, &scratch, 1, e, &kept, degree);
 }
 
 bool iso_csidh_elligator(iso_csidh_basis *pair, uint32_t *u, const iso_fp *a)

@@ -94,11 +94,12 @@ void iso_x_tpl_repeat(iso_xz *r, const iso_xz *p, size_t times, const iso_fp2 *a
 
 void iso_ladder(iso_xz *r, const uint8_t *k, size_t bits, const iso_xz *p, const iso_fp2 *a)
 {
-    ladder_input in = {.form = AFFINE_CURVE, .p = *p, .secret = true};
-    a24_from_a(&in.e.a24, a);
+    iso_fp2 x, a24;
+    ladder_input in = {.form = AFFINE_CURVE, .p = p, .x = &x, .a24 = &a24, .secret = true};
+    a24_from_a(&a24, a);
     if (bits >= UNIT_LADDER_BITS) {
         in.form = ALL_AFFINE;
-        divide(&in.x, &p->x, &p->z);
+        divide(&x, &p->x, &p->z);
     }
     ladder_multiple(r, k, bits, &in);
 }

@@ -12,9 +12,13 @@ void iso_odd_isogeny(iso_curve_pm *codomain, iso_xz *points, size_t count, const
 {
     const iso_xz kept = *generator; /* it may be among the points */
     iso_sum_diff scratch[BATCH];
-    for (; count > BATCH; points += BATCH, count -= BATCH)
-        odd_isogeny(NULL, points, scratch, BATCH, e, &kept, degree);
-    odd_isogeny(codomain, points, scratch, count, e, &kept, degree);
+    for (;; points += BATCH, count -= BATCH) {
+        const bool last = count <= BATCH; /* the codomain may overwrite e, so it comes last */
+        odd_isogeny(last ? codomain : NULL, points, scratch, last ? count : BATCH, e, &kept,
+                    degree);
+        if (last)
+            return;
+    }
 }
 
 /* A chain as it is being computed. */
@@ -41,14 +45,12 @@ static void current_curve(iso_curve_ac *e, const chain_state *s)
 
 /* Replace P by [n]P for an odd n >= 3. Of the ladder's first step only the doubling is needed, and
  * of its last only the addition. */
-static void multiply_odd(iso_xz *p, uint32_t n, const iso_curve_pm *e)
+static void multiply_odd(iso_xz *p, uint32_t n, const iso_curve_a24 *e)
 {
     const uint8_t k[] = {(uint8_t)n, (uint8_t)(n >> 8), (uint8_t)(n >> 16), (uint8_t)(n >> 24)};
-    ladder_input in = {.form = PROJECTIVE, .p = *p};
     iso_xz pair[2] = {*p};
-    a24_from_pm(&in.e, e);
-    iso_x_dbl(&pair[1], p, &in.e);
-    ladder_steps(pair, k, top_bit(n), 1, &in);
+    iso_x_dbl(&pair[1], p, e);
+    ladder_steps(pair, k, top_bit(n), 1, &(ladder_input){.form = PROJECTIVE, .p = p, .e = e});
     iso_x_add(p, &pair[0], &pair[1], p);
 }
 
@@ -67,8 +69,10 @@ static void multiply(iso_xz *p, size_t times, const chain_state *s)
         for (size_t i = 0; i < times; i++)
             iso_x_tpl(p, p, &s->odd);
     } else {
+        iso_curve_a24 doubling;
+        a24_from_pm(&doubling, &s->odd);
         for (size_t i = 0; i < times; i++)
-            multiply_odd(p, prime, &s->odd);
+            multiply_odd(p, prime, &doubling);
     }
 }
 

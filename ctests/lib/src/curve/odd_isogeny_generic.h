@@ -9,27 +9,16 @@
 
 #define SUM_DIFF FORMULA(sum_diff)
 
-/* The multiples x(K), x([2]K), x([3]K), ... of a point, one after another. */
-typedef struct {
-    XZ generator, last, current;
-    const CURVE_A24 *e;
-    uint32_t index; /* of `current` */
-} multiples;
-
-static inline multiples first_multiple(const XZ *k, const CURVE_A24 *e)
+/* Return x([n]K), when called for n = 2, 3, ... in turn. `last` keeps the last two multiples, each
+ * at the parity of its n. None of the earlier multiples may be O or (0, 0). */
+static inline const XZ *next_multiple(XZ last[2], uint32_t n, const XZ *k, const CURVE_A24 *e)
 {
-    return (multiples){.generator = *k, .current = *k, .e = e, .index = 1};
-}
-
-/* No multiple that has been passed may be O or (0, 0). */
-static inline void next_multiple(multiples *m)
-{
-    const XZ passed = m->current;
-    if (m->index++ == 1)
-        FORMULA(x_dbl)(&m->current, &m->generator, m->e);
+    XZ *r = &last[n % 2];
+    if (n == 2)
+        FORMULA(x_dbl)(r, k, e);
     else
-        FORMULA(x_add)(&m->current, &passed, &m->generator, &m->last);
-    m->last = passed;
+        FORMULA(x_add)(r, &last[(n - 1) % 2], k, n == 3 ? k : r);
+    return r;
 }
 
 static inline size_t top_bit(uint32_t n)
@@ -51,24 +40,23 @@ static inline void small_power(ELEMENT *r, const ELEMENT *a, uint32_t n)
     }
 }
 
-/* Do what iso_odd_isogeny does, with `given` as working space for `count` points. Each kernel point
- * is used as soon as it is known. */
+/* Do what iso_odd_isogeny does, with `given` as working space for `count` points. The generator
+ * must not be among them. Each kernel point is used as soon as it is known. */
 static inline void odd_isogeny(CURVE_PM *codomain, XZ *points, SUM_DIFF *given, size_t count,
                                const CURVE_PM *e, const XZ *generator, uint32_t degree)
 {
     SUM_DIFF kernel, product;
     CURVE_A24 doubling;
+    XZ multiples[2];
     a24_from_pm(&doubling, e);
-    multiples m = first_multiple(generator, &doubling);
     FORMULA(to_sum_diff)(&product, generator);
     /* From here on, `points` holds the running products. */
     for (size_t i = 0; i < count; i++) {
         FORMULA(to_sum_diff)(&given[i], &points[i]);
         FORMULA(criss_cross)(&points[i], &product, &given[i]);
     }
-    while (m.index < degree / 2) {
-        next_multiple(&m);
-        FORMULA(to_sum_diff)(&kernel, &m.current);
+    for (uint32_t n = 2; n <= degree / 2; n++) {
+        FORMULA(to_sum_diff)(&kernel, next_multiple(multiples, n, generator, &doubling));
         for (size_t i = 0; i < count; i++)
             FORMULA(odd_image_step)(&points[i], &points[i], &kernel, &given[i]);
         if (codomain) {

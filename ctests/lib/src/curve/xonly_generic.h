@@ -47,12 +47,12 @@ static inline void xz_cswap(XZ *p, XZ *q, iso_mask swap)
 typedef struct {
     enum {
         PROJECTIVE,   /* steps read p and e */
-        AFFINE_CURVE, /* steps read p, and e.a24 = (A + 2) / 4 */
-        ALL_AFFINE    /* steps read x = X / Z, and that e.a24 */
+        AFFINE_CURVE, /* steps read p, and a24 = (A + 2) / 4 */
+        ALL_AFFINE    /* steps read x = X / Z, and a24 */
     } form;
-    XZ p;
-    ELEMENT x;
-    CURVE_A24 e;
+    const XZ *p;
+    const CURVE_A24 *e;
+    const ELEMENT *x, *a24;
     bool secret; /* if so, no branch or address depends on the scalar */
 } ladder_input;
 
@@ -60,11 +60,11 @@ typedef struct {
 static inline void ladder_step(XZ *r, XZ *s, const ladder_input *in)
 {
     if (in->form == PROJECTIVE)
-        FORMULA(x_dbl_add)(r, s, r, s, &in->p, &in->e);
+        FORMULA(x_dbl_add)(r, s, r, s, in->p, in->e);
     else if (in->form == AFFINE_CURVE)
-        FORMULA(x_dbl_add_affine)(r, s, r, s, &in->p, &in->e.a24);
+        FORMULA(x_dbl_add_affine)(r, s, r, s, in->p, in->a24);
     else
-        FORMULA(x_dbl_add_unit)(r, s, r, s, &in->x, &in->e.a24);
+        FORMULA(x_dbl_add_unit)(r, s, r, s, in->x, in->a24);
 }
 
 /* Take pair = ([m]P, [m + 1]P) from m = k >> from to m = k >> to. P is neither O nor (0, 0). */
@@ -89,13 +89,17 @@ static inline void ladder_steps(XZ pair[2], const uint8_t *k, size_t from, size_
 /* Set r = x([k]P) for any P, from the lowest `bits` bits of k. */
 static inline void ladder_multiple(XZ *r, const uint8_t *k, size_t bits, const ladder_input *in)
 {
-    XZ pair[2] = {{FIELD(one), FIELD(zero)}, in->p}, by_parity[2] = {pair[0], pair[1]};
+    const XZ *p = in->p;
+    XZ pair[2] = {{FIELD(one), FIELD(zero)}, *p}, by_parity;
     ladder_steps(pair, k, bits, 0, in);
 
     /* O and (0, 0) are no differences to add with; their multiples go by the parity of k. */
-    xz_cswap(&by_parity[0], &by_parity[1], iso_ct_from_bit(bits > 0 ? k[0] : 0));
-    xz_cswap(&pair[0], &by_parity[0], FIELD(is_zero)(&in->p.x) | FIELD(is_zero)(&in->p.z));
-    *r = pair[0];
+    const iso_mask odd = iso_ct_from_bit(bits > 0 ? k[0] : 0);
+    const iso_mask special = FIELD(is_zero)(&p->x) | FIELD(is_zero)(&p->z);
+    FIELD(select)(&by_parity.x, &p->x, &FIELD(one), odd);
+    FIELD(select)(&by_parity.z, &p->z, &FIELD(zero), odd);
+    FIELD(select)(&r->x, &by_parity.x, &pair[0].x, special);
+    FIELD(select)(&r->z, &by_parity.z, &pair[0].z, special);
 }
 
 #endif
