@@ -1,4 +1,5 @@
 import fcntl
+import gc
 import hashlib
 import os
 import shlex
@@ -23,6 +24,18 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+os.environ.setdefault("CYSIGNALS_CRASH_QUIET", "1")  # as the program does: a crash must not hang
+
+
+@pytest.fixture(autouse=True)
+def _no_garbage_from_earlier_tests():
+    """Keep the collector away from the objects of earlier tests.
+
+    It runs in whichever thread allocates, and freeing a PARI object in any but the main thread
+    corrupts PARI's stack. This also spares every later collection a pass over all of Sage.
+    """
+    gc.collect()
+    gc.freeze()
 
 
 @pytest.fixture(scope="session")

@@ -11,6 +11,7 @@ import json
 import os
 import socket
 import sys
+from contextlib import suppress
 
 
 def run(address, command, streams=(0, 1, 2), cwd=".", env=os.environ):
@@ -41,7 +42,7 @@ def serve(address):
         for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
             importlib.import_module(module.name)
     gc.freeze()
-    signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # the system reaps the forks
+    signal.signal(signal.SIGCHLD, reap)
     while sys.stdin not in select.select([listener, sys.stdin], [], [])[0]:
         with listener.accept()[0] as client:
             if os.fork() == 0:  # one fork waits for the other, so that a pipeline can run two
@@ -50,6 +51,13 @@ def serve(address):
                     os._exit(become(client))
                 client.sendall(b"%d\n" % os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]))
                 os._exit(0)
+
+
+def reap(*_):
+    """Collect the forks that have ended, so that `time` counts their work."""
+    with suppress(ChildProcessError):
+        while os.waitpid(-1, os.WNOHANG)[0]:
+            pass
 
 
 def become(client):

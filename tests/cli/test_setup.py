@@ -90,9 +90,10 @@ def test_sage_finds_singular_beside_the_python_under_a_venv(tmp_path):
     (tmp_path / "sage").mkdir()
     (tmp_path / "sage/__init__.py").touch()
     (tmp_path / "sage/all.py").write_text("import shutil; print(shutil.which('Singular'))")
-    program = (
-        "import sys; from isoproof.algebra import cas; sys.base_prefix = sys.argv[1]; cas.load()"
-    )
+    program = """import os, sys
+from isoproof.algebra import cas
+sys.base_prefix, os.environ["PATH"] = sys.argv[1], "/absent"
+cas.load()"""
     command = [sys.executable, "-c", program, tmp_path]
-    printed = subprocess.check_output(command, cwd=tmp_path, env={"PATH": "/absent"}, text=True)
+    printed = subprocess.check_output(command, cwd=tmp_path, env={}, text=True)
     assert printed == f"{tmp_path}/bin/Singular\n"
