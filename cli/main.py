@@ -4,9 +4,11 @@ import io
 import os
 import signal
 import sys
+import tempfile
 import traceback
 import warnings
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from typing import Annotated, Any, NoReturn
 
 import typer
@@ -16,6 +18,7 @@ from isoproof.cli.common import note
 from isoproof.cli.signals import reclaim_signals
 from isoproof.support.discovery import plugins
 from isoproof.support.errors import InputError, IsoproofError, internal_error
+from isoproof.support.writing import scratch_folder
 
 
 class _Command(TyperCommand):
@@ -100,18 +103,29 @@ def _run(arguments: list[str]) -> int:
     _open_streams()
     # We need no threads of NumPy's, which would take the signals that this thread has blocked.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # After a crash cysignals would fork a debugger, and hang if the crash was inside malloc.
+    os.environ.setdefault("CYSIGNALS_CRASH_QUIET", "1")
     reclaim_signals()
     sys.set_int_max_str_digits(20_000)  # the largest primes have more than Python's 4,300
     warnings.filterwarnings("ignore", "cypari2 leaked")  # by any interrupt inside PARI
     # Calling the application itself would turn a closed pipe into status 1.
     program = typer.main.get_command(application())
     try:
-        with program.make_context("isoproof", arguments) as context:
+        with program.make_context("isoproof", arguments) as context, _own_temporary_folder():
             return int(program.invoke(context) or 0)
     except typer.Exit as stop:
         return stop.exit_code
     finally:
         sys.stdout.flush()
+
+
+@contextmanager
+def _own_temporary_folder() -> Iterator[None]:
+    """Put the temporary files of libraries, such as Sage's, where they go even after a kill."""
+    with ExitStack() as stack:
+        with suppress(OSError):  # `check` and `primes` need no folder that can be written
+            tempfile.tempdir = str(stack.enter_context(scratch_folder()))
+        yield
 
 
 class _Stream(io.FileIO):

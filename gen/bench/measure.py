@@ -2,8 +2,6 @@
 
 import platform
 import re
-import subprocess
-import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from importlib import resources
@@ -14,8 +12,9 @@ from isoproof.ctests.toolchain import Toolchain
 from isoproof.gen.bench.peers import Peer
 from isoproof.gen.c.targets import choose_target, write_library
 from isoproof.params.parameter_set import ParameterSet
+from isoproof.support.children import run_program
 from isoproof.support.errors import InputError, IsoproofError
-from isoproof.support.writing import put_files
+from isoproof.support.writing import put_files, scratch_folder
 
 # Programs that are compared with each other take this many turns, so that all meet the same noise.
 _TURNS = 8
@@ -114,8 +113,8 @@ def measure(
     results = [Timings(subject, target) for subject in subjects]
     turns = _TURNS if len(subjects) > 1 and not any(s.peer for s in subjects) else 1
     arguments = ["--samples", "--seconds", f"{seconds / turns:.6f}", *only]
-    with tempfile.TemporaryDirectory(prefix="isoproof-") as scratch:
-        folders = [Path(scratch, str(index)) for index in range(len(subjects))]
+    with scratch_folder() as scratch:
+        folders = [scratch / str(index) for index in range(len(subjects))]
         for index, (subject, folder) in enumerate(zip(subjects, folders, strict=True)):
             progress(index, f"compiling {subject.params.name}")
             _build(folder, subject, toolchain, target)
@@ -137,7 +136,8 @@ def _build(folder: Path, subject: Subject, toolchain: Toolchain, target: str) ->
     peer = subject.peer
     only = peer.components if peer else subject.components
     write_library(folder, subject.params, target, prefix="iso", only=only)
-    toolchain.make(folder, ["benchmark", *(_link_with(peer, folder) if peer else ())])
+    variables = _link_with(peer, folder) if peer else ()
+    toolchain.make(folder, ["benchmark", *variables])
 
 
 def _link_with(peer: Peer, folder: Path) -> Iterator[str]:
@@ -156,7 +156,7 @@ def _link_with(peer: Peer, folder: Path) -> Iterator[str]:
 
 def _run(folder: Path, toolchain: Toolchain, arguments: Sequence[str]) -> str:
     command = [*toolchain.command(folder / "benchmark"), *arguments]
-    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
+    done = run_program(command, cwd=folder)
     if done.returncode:
         reason = done.stderr.strip().partition("\n")[0] or f"status {done.returncode}"
         raise IsoproofError(f"the benchmark failed: {reason}")

@@ -49,11 +49,12 @@ def dispositions(action):
     return {"preexec_fn": prepare}
 
 
-@pytest.mark.parametrize("name", ["SIGHUP", "SIGINT", "SIGQUIT", "SIGALRM", "SIGTERM"])
+@pytest.mark.parametrize("name", ["SIGHUP", "SIGINT", "SIGQUIT", "SIGALRM", "SIGTERM", "SIGABRT"])
 def test_a_signal_gives_128_and_its_number(name):
     """cysignals is the part of Sage that takes over signals."""
     body = f"import cysignals; signal.raise_signal(signal.{name}); time.sleep(60)"
-    done = run_as_command(body, **dispositions(signal.SIG_DFL))
+    environment = {k: v for k, v in os.environ.items() if not k.startswith("CYSIGNALS")}
+    done = run_as_command(body, env=environment, **dispositions(signal.SIG_DFL))
     assert shell_status(done) == 128 + getattr(signal, name)
     assert done.stderr == ("isoproof: interrupted\n" if name == "SIGINT" else "")
 
@@ -133,6 +134,17 @@ CHILDREN = {
     pipe = os.open("../alive", os.O_WRONLY)
     with local_workers(2):
         os.write(pipe, b"up\\n"); time.sleep(100)""",
+    "benchmark": f"""import types
+    from isoproof.ctests.toolchain import Toolchain
+    from isoproof.gen.bench import measure
+    measure._build = lambda folder, *_: folder.mkdir()
+    Toolchain.check = lambda self: None
+    runner = {shlex.join(["sh", "-c", 'cd "$TMPDIR"; ' + HOLDER])!r}
+    subject = measure.Subject(types.SimpleNamespace(name="any"))
+    measure.measure([subject], Toolchain(runner=runner), "portable")""",
+    "library": """import tempfile
+    tempfile.mkdtemp()  # as Sage does when it loads
+    os.write(os.open("../alive", os.O_WRONLY), b"up\\n"); time.sleep(100)""",
     "adapter": f"""from isoproof.ctests.conformance.process import Adapter
     with Adapter(["sh", "-c", {HOLDER!r}], 100) as adapter:
         adapter.ask("params")""",
