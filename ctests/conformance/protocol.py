@@ -235,4 +235,5 @@ class Signature(NamedTuple):
 
 def _line(first: str, types: Mapping[str, Type], values: tuple[Any, ...]) -> str:
     pairs = zip(types.values(), values, strict=True)
-    return " ".join([first, *(word for kind, value in pairs for word in kind.to_words(value))])
+    words = [word for kind, value in pairs for word in kind.to_words(value)]
+    return " ".join([first, *words])

@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 from isoproof.ctests.conformance.protocol import LAYERS, shorten
 
 JUNIT_NAME = "isoproof check"
-_COLUMNS = ("passed", "failed", "skipped", "excluded", "unrun")
+_COUNTS = ("passed", "failed", "skipped", "excluded", "unrun", "refused")
 
 
 @dataclass(frozen=True)
@@ -128,11 +128,15 @@ class Report:
 
     def text(self) -> str:
         """Return the counts of each operation, the first failure in full, and the verdict."""
-        shown = [*_COLUMNS[:3]]
-        shown += [c for c in _COLUMNS[3:] if any(getattr(o, c) for o in self.outcomes)]
-        width = max(len("operation"), *(len(outcome.operation) for outcome in self.outcomes))
+        shown = ["passed", "failed", "skipped"]
+        for column in ("excluded", "unrun"):
+            if any(getattr(outcome, column) for outcome in self.outcomes):
+                shown.append(column)
         rows = [["layer", "operation", *shown]]
-        rows += [[o.layer, o.operation, *(getattr(o, c) for c in shown)] for o in self.outcomes]
+        for outcome in self.outcomes:
+            counts = [getattr(outcome, column) for column in shown]
+            rows.append([outcome.layer, outcome.operation, *counts])
+        width = max(len(row[1]) for row in rows)
         lines = [
             f"{layer:<12}{name:<{width}}" + "".join(f"{count:>9}" for count in counts)
             for layer, name, *counts in rows
@@ -187,7 +191,7 @@ class Report:
                 {
                     "name": outcome.operation,
                     "layer": outcome.layer,
-                    **{column: getattr(outcome, column) for column in (*_COLUMNS, "refused")},
+                    **{column: getattr(outcome, column) for column in _COUNTS},
                     "failedIds": [failure.id for failure in outcome.failures],
                     "failure": (smallest := outcome.smallest()) and self._failure_json(smallest),
                 }

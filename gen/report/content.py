@@ -44,7 +44,7 @@ class BuiltFolder:
 class Content:
     """All that the pages are made from."""
 
-    outcomes: Sequence[runner.Outcome]
+    outcomes: Sequence[runner.CheckedClaim]
     tables: Sequence[Table]
     builds: Sequence[BuiltFolder]
 

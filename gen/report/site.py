@@ -24,7 +24,7 @@ T = TypeVar("T")
 def site_files(content: Content) -> dict[str, str]:
     """Return the pages, their style and their pictures, by relative path."""
     formulas: dict[str, Formula] = {}
-    evidence: dict[str, list[runner.Outcome]] = defaultdict(list)
+    evidence: dict[str, list[runner.CheckedClaim]] = defaultdict(list)
     for outcome in content.outcomes:
         for formula in outcome.claim.formulas:
             formulas[formula.name] = formula

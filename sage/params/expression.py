@@ -90,7 +90,10 @@ def parse(text: str) -> Expression:
     plain = _join_digits(_to_ascii(text))
     depth = 0
     for character in plain:
-        depth += (character in "({") - (character in ")}")
+        if character in "({":
+            depth += 1
+        elif character in ")}":
+            depth -= 1
         if depth > _MAX_NESTING:
             raise InputError(f"brackets are nested more than {_MAX_NESTING} deep")
     try:
@@ -170,8 +173,9 @@ class _Builder(lark.Transformer[lark.Token, Expression]):
     def call(self, name: str, *arguments: Expression) -> Expression:
         if len(arguments) != _ARITY[name]:
             raise InputError(f"{name}(…) takes {_ARITY[name]} argument(s), not {len(arguments)}")
-        code = (*(step for argument in arguments for step in argument.code), ("apply", str(name)))
-        return Expression(f"{name}({','.join(a.text for a in arguments)})", code)
+        code = [step for argument in arguments for step in argument.code]
+        code.append(("apply", str(name)))
+        return Expression(f"{name}({','.join(a.text for a in arguments)})", tuple(code))
 
 
 @functools.cache

@@ -28,7 +28,7 @@ def embed(field: Fp2, value: Any) -> Element:
     try:
         fits = home.characteristic() == field.p and home.is_finite() and home.is_field()
         if not fits or home.cardinality() > field.p**2:
-            raise InputError(f"{value!r} is not in F_p or F_p² for p = {field.p}")
+            raise InputError(f"an element of {home} is not in F_p or F_p² for p = {field.p}")
         if isinstance(home, cas.module("sage.rings.abc").IntegerModRing):
             return field(int(value))
         coefficients = _coefficients(value)

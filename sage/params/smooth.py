@@ -23,7 +23,9 @@ class Factored:
     def __str__(self) -> str:
         """Return an expression such as "2^216*3^137*139", with a rough cofactor in hexadecimal."""
         terms = [f"{q}^{e}" if e > 1 else str(q) for q, e in self.powers.items()]
-        return "*".join(terms + [hex(self.rough)] * (self.rough > 1)) or "1"
+        if self.rough > 1:
+            terms.append(hex(self.rough))
+        return "*".join(terms) or "1"
 
     @property
     def roughness(self) -> tuple[int, int]:

@@ -107,7 +107,8 @@ def test_supported_schemes(prime, sidh, csidh):
     params = make_parameters(prime)
     assert (params.sidh and tuple(basis.order for basis in params.sidh)) == sidh
     assert params.csidh_primes == csidh
-    missing = {"sike", *["sidh"] * (not sidh), *["csidh"] * (not csidh)}
+    supported = {"sike": False, "sidh": sidh, "csidh": csidh}
+    missing = {scheme for scheme in supported if not supported[scheme]}
     assert set(params.left_out) == missing
 
 

@@ -142,7 +142,8 @@ def montgomery_forms(context: Context) -> list[Form]:
     Code with a radix of its own often adds a limb to have two bits spare, so that form is here too.
     """
     p, bits = context.p, context.p.bit_length()
-    shapes = [(64, 0), (32, 0), *((width, spare) for width in context.radices for spare in (0, 2))]
+    shapes = [(64, 0), (32, 0)]  # the width of a limb, and the bits that must be spare
+    shapes += [(width, spare) for width in context.radices for spare in (0, 2)]
     return list(dict.fromkeys(Form(p, w, -(-(bits + spare) // w)) for w, spare in shapes))
 
 

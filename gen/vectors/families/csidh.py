@@ -114,7 +114,8 @@ class _Draw:
 
     def scaled(self, a: int, *points: PrimePoint, normalised: bool = False) -> list[Any]:
         """Return a curve and x-coordinates as (A : C) and (X : Z)."""
-        ratios = [(a, 1), *((1, 0) if point is None else (point[0], 1) for point in points)]
+        ratios = [(a, 1)]
+        ratios += [(1, 0) if point is None else (point[0], 1) for point in points]
         factors = [1 if normalised else 2 + self.stream.below(self.p - 2) for _ in ratios]
         return [(x * k % self.p, z * k % self.p) for (x, z), k in zip(ratios, factors, strict=True)]
 
@@ -387,7 +388,9 @@ def csidh_basis_quotients(context: Context) -> Iterator[Case]:
     an A that is not supersingular.
     """
     p, primes = context.p, context.params.csidh_primes
-    keys = [0, _key(context).a, *(_unlucky_keys(context)[:30] if p.bit_length() <= 64 else ())]
+    keys = [0, _key(context).a]
+    if p.bit_length() <= 64:
+        keys += _unlucky_keys(context)[:30]
     for a in list(dict.fromkeys(keys))[: context.count(32)]:
         quotients = [class_group_action(p, primes, [sign] * len(primes), a) for sign in (1, -1)]
         yield valid([a], [(b, 1) for b in quotients], "a valid key", UNLUCKY_POINT)

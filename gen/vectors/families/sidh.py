@@ -108,9 +108,10 @@ def bad_keys(
         x = draw.unit()
         if y := context.field.sqrt(curve.y_squared(x)):
             foreign = curve.mul(basis.order, (x, y))
+    multipliers = (2 * prime - 1, 2) if prime > 3 else (2 * prime - 1,)
+    multiples = [(p, curve.mul(k, p), f"Q = [{k}]P", DEPENDENT) for k in multipliers]
     for first, second, comment, flag in (
-        (p, curve.mul(2 * prime - 1, p), f"Q = [{2 * prime - 1}]P", DEPENDENT),
-        *([(p, curve.mul(2, p), "Q = [2]P", DEPENDENT)] if prime > 3 else []),
+        *multiples,
         (curve.add(q, curve.mul(prime, p)), q, f"P becomes Q + [{prime}]P", DEPENDENT),
         (curve.mul(prime, p), q, "the order of P is too small", WRONG_ORDER),
         (p, curve.mul(prime, q), "the order of Q is too small", WRONG_ORDER),
