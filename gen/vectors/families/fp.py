@@ -250,8 +250,8 @@ def _repeated_squares(context: Context) -> Operands:
     aimed = [(form, form.element(held)) for form, (held,) in found]
     for form, _ in found[:1]:
         # A square just above R carries through its top limb, and one just above p is trimmed.
-        for boundary in (p, form.top):
-            targets = (form.element(boundary + stream.below(1 << 32)) for _ in range(64))
+        for limit in (p, form.top):
+            targets = (form.element(limit + stream.below(1 << 32)) for _ in range(64))
             roots = (r for t in targets if (root := _root(t, p)) for r in (root, p - root))
             aimed += [(form, a) for a in islice((r for r in roots if _eighth_roots(r, p)), 1)]
     for form, a in aimed:
