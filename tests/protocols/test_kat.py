@@ -68,7 +68,7 @@ def test_the_command_in_c_and_in_the_model(isoproof):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        (["p441+"], "has no SIKE"),
+        (["p441+"], "SIKE exists only for"),
         (["p434", "--count", "0"], "--count"),
         (["p434", "--target", "z80"], "unknown target"),
         (["p434", "--model", "--target", "portable"], "runs no C"),
