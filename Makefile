@@ -6,7 +6,7 @@
 # make regenerate  rewrite the committed vectors and reference pages
 
 BIN := .venv/bin
-PYTEST := $(BIN)/python -m pytest -q -n auto
+PYTEST := $(BIN)/python -m pytest -q -n auto --dist worksteal
 C_FILES = $(shell find ctests examples scripts tests -name '*.[ch]')
 
 .PHONY: all setup test test-all mutants lint regenerate clean

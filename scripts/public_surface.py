@@ -10,7 +10,7 @@ import inspect
 import json
 import subprocess
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 import typer
@@ -52,12 +52,16 @@ def python_names() -> Iterator[str]:
                 yield f"python {name} takes {argument.replace(annotation=argument.empty)}{position}"
 
 
-def listed_names() -> Iterator[str]:
+def run_isoproof(*arguments: str) -> subprocess.CompletedProcess:
+    command = [Path(sys.executable).with_name("isoproof"), *arguments]
+    return subprocess.run(command, capture_output=True, check=True)
+
+
+def listed_names(run: Callable) -> Iterator[str]:
     """Yield the names of claims, SPECs, formulas, algorithms and tables that commands take."""
 
     def printed(*arguments: str) -> dict:
-        command = [Path(sys.executable).with_name("isoproof"), *arguments, "--json"]
-        return json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
+        return json.loads(run(*arguments, "--json").stdout)
 
     yield from (f"claim {claim['name']}" for claim in printed("prove", "--list")["claims"])
     yield from (f"spec {spec['name']}" for spec in printed("prove", "--list-specs")["specs"])
@@ -111,10 +115,10 @@ def _members(used: cindex.Type) -> Iterator[str]:
             yield from _members(member.type)
 
 
-def surface(builds: Sequence[Path]) -> list[str]:
-    """Return the lines of the public surface, in order."""
+def surface(builds: Sequence[Path], run: Callable = run_isoproof) -> list[str]:
+    """Return the lines of the public surface, in order. `run` runs the program."""
     declarations = (line for built in builds for line in c_declarations(built))
-    return sorted({*options(), *python_names(), *listed_names(), *declarations})
+    return sorted({*options(), *python_names(), *listed_names(run), *declarations})
 
 
 if __name__ == "__main__":

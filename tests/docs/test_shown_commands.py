@@ -47,15 +47,24 @@ def test_a_line_that_is_not_printed_is_noticed():
     assert absent(["a  b", "c … e", "a", "c … f"], "a b\nc d e\n") == ["a", "c … f"]
 
 
+@pytest.fixture(scope="module")
+def quick_cc(tmp_path_factory):
+    """The C compiler without its optimiser, which takes most of the time of a small build."""
+    path = tmp_path_factory.mktemp("compiler") / "cc"
+    path.write_text('#!/bin/sh\nexec cc "$@" -O0\n')
+    path.chmod(0o755)
+    return shlex.quote(str(path))
+
+
 @pytest.mark.parametrize("page", pages_with("console"))
-def test_commands(page, tmp_path, warm_path):
+def test_commands(page, tmp_path, warm_path, quick_cc):
     for folder in ("examples", "vectors"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
     for command, shown in (c for block in blocks(page, "console") for c in commands(block)):
         done = subprocess.run(
             ["sh", "-c", command],
             cwd=tmp_path,
-            env=os.environ | {"PATH": warm_path},
+            env=os.environ | {"PATH": warm_path, "CC": quick_cc},
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,

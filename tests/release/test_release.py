@@ -35,7 +35,7 @@ def files(release, once):
 
 def test_no_option_name_or_c_declaration_is_lost(release, library, isoproof):
     released = (release / "surface.txt").read_text().splitlines()
-    lost = set(released) - set(surface([library("p434"), library(SMALL["csidh"])]))
+    lost = set(released) - set(surface([library("p434"), library(SMALL["csidh"])], isoproof))
     # A name that is no longer listed must still be taken, as an alias.
     commands = {"claim": ["prove", "--list"], "formula": ["cost"], "table": ["cost"]}
     assert sorted(line for line in lost if line.split()[0] not in commands) == []

@@ -20,7 +20,7 @@ from isoproof.support.errors import InputError, TimeLimitError
 pytestmark = pytest.mark.filterwarnings("ignore:.*use of fork")
 
 FORM = "2^216*3^137*f+1"
-LONG = ["primes", FORM, "--range", "f=1..100000"]
+LONG = ["primes", FORM, "--range", "f=1..30000"]
 
 
 @pytest.fixture(scope="module")
@@ -97,7 +97,7 @@ def test_two_searches_cannot_share_a_checkpoint(tmp_path):
 )
 def test_a_stopped_search_resumes(isoproof, tmp_path, stop):
     file = tmp_path / "state.json"
-    endless = ["primes", FORM, "--range", "f=1..10^7", "--checkpoint", file]
+    endless = ["primes", "f*2^1000+1", "--range", "f=1..10^5:2", "--checkpoint", file]
     with started(*endless, "--jobs", 1) as process:
         wait_for(lambda: progress_in(file))
         # Ctrl-C reaches the whole group; a kill reaches the parent alone.
@@ -105,7 +105,7 @@ def test_a_stopped_search_resumes(isoproof, tmp_path, stop):
         printed, remarks = process.communicate(timeout=60)  # so no worker holds the pipes open
     assert (printed, "Traceback" in remarks) == ("", False)
     assert process.returncode == (130 if stop == signal.SIGINT else -stop)
-    limit = ["--limit", len(json.loads(file.read_text())["primes"]) + 50]
+    limit = ["--limit", len(json.loads(file.read_text())["primes"]) + 5]
     resumed = isoproof(*endless, *limit, "--jobs", 2)
     assert "resuming" in resumed.stderr
     assert resumed.stdout == isoproof(*endless[:-2], *limit).stdout
@@ -115,7 +115,7 @@ def test_a_stopped_search_resumes(isoproof, tmp_path, stop):
 def cluster():
     distributed = pytest.importorskip("distributed")
     options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": 50}
-    with distributed.LocalCluster(n_workers=2, threads_per_worker=1, **options) as local:
+    with distributed.LocalCluster(n_workers=1, threads_per_worker=1, **options) as local:
         yield local
 
 

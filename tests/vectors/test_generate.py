@@ -31,10 +31,20 @@ def cases(prime, name, radices=()):
     return parse(json.loads(text), name).tests
 
 
-@pytest.mark.parametrize("name", regenerate.SETS)
+@pytest.mark.parametrize("name", [name for name in regenerate.SETS if name != "p441+"])
 def test_committed_vectors_have_not_drifted(root, name, monkeypatch):
     monkeypatch.delattr(CompressedSike, "__init__")  # no value may come from the model
     assert not stale(committed(root, name), regenerate.set_files(name)), STALE
+
+
+def test_committed_vectors_are_those_of_a_build(root, built):
+    """Other tests build p441+, so its vectors need not be computed again."""
+    prime, layers = regenerate.SETS["p441+"]
+    texts = {path.name: path.read_text() for path in built(prime).glob("vectors/*.json")}
+    wanted = {
+        n: text for n, text in texts.items() if json.loads(text)["operation"]["layer"] in layers
+    }
+    assert not stale(committed(root, "p441+"), wanted), STALE
 
 
 def test_committed_schemas_and_pages_have_not_drifted(root):

@@ -56,8 +56,10 @@ class Run:
         self.carries, self.full = map(self._packed, (self._carries, self._full))
 
     def _packed(self, masks: list[int]) -> int:
+        """Return one integer with the lowest byte of each limb of each mask."""
         size = self._kernel.span // 8
-        return int.from_bytes(b"".join(x.to_bytes(size, "little")[::8] for x in masks), "little")
+        limbs = b"".join([mask.to_bytes(size, "little") for mask in masks])
+        return int.from_bytes(limbs[::8], "little")
 
     def _value(self, node: Node) -> int:
         values = self.values
