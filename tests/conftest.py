@@ -134,6 +134,8 @@ def library(once):
     """`library("p434")` is a folder with `libisoproof.a` and `adapter`; do not change it.
 
     Warnings are errors, and symbols keep the prefix `iso_`. `only` names the components wanted.
+    Each set of arguments is built once, so prefer those that another test gives. For a library of
+    your own at a toy prime, `cflags="-O0"` halves the time.
     """
     from isoproof.ctests.toolchain import Toolchain
     from isoproof.gen.c.targets import choose_target, write_library
@@ -175,7 +177,7 @@ def built(once, isoproof):
 
     def get(prime, *options):
         def fill(folder):
-            isoproof("build", prime, *options, "--cflags=-O2 -Werror", "-o", folder / "a set")
+            isoproof("build", prime, "--cflags=-O2 -Werror", *options, "-o", folder / "a set")
 
         return once(("build", prime, options), fill) / "a set"
 

@@ -50,16 +50,8 @@ class Machine(NamedTuple):
 
     def link(self, folder, source, program, *flags):
         """Compile a program of the tests with a built library, and return its command."""
-        command = [
-            *self.cc.split(),
-            *self.cflags.split(),
-            "-std=c11",
-            *flags,
-            "-o",
-            program,
-            source,
-        ]
-        command += ["-I", folder / "include", folder / "libisoproof.a"]
+        command = [*self.cc.split(), *self.cflags.split(), "-std=c11", *flags, "-o", program]
+        command += [source, "-I", folder / "include", folder / "libisoproof.a"]
         subprocess.run(command, check=True)
         return self.toolchain.command(program)
 
@@ -76,5 +68,5 @@ ARM = emulated("portable32", "arm-linux-gnueabihf", "qemu-arm")
 S390X = emulated("portable", "s390x-linux-gnu", "qemu-s390x")
 HOST_TARGETS = tuple(dict.fromkeys((host_target().name, "portable", "portable32")))
 
-SANITIZE = "-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all"
+SANITIZE = "-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all"
 FUZZER = Machine("portable", "clang", f"{SANITIZE} -fsanitize=fuzzer-no-link")

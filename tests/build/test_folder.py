@@ -9,15 +9,19 @@ import subprocess
 
 import pytest
 
+from isoproof.ctests.conformance.run import run_vectors
 from isoproof.ctests.toolchain import Toolchain
 from isoproof.fields.extension import EXTENSIONS
 from isoproof.gen import build as build_module
 from isoproof.gen.c.targets import write_library
+from isoproof.gen.vectors.generate import vector_files
 from isoproof.params.generate import make_parameters
 from isoproof.support.errors import IsoproofError
 from isoproof.support.folders import OutputFolder
+from isoproof.support.writing import put_files
 
-MINUS, PLUS = ("2^4*3^3-1", "--prefix", "minus"), ("2^4*3^3+1", "--prefix", "plus_")
+MINUS = ("2^4*3^3-1", "--prefix", "minus")
+PLUS = ("2^4*3^3+1", "--prefix", "plus_", "--cflags=-O0 -Werror")
 P434 = 2**216 * 3**137 - 1
 
 # Prints 1/2 modulo each of the two primes.
@@ -43,14 +47,30 @@ def operations(folder):
     return {operation["name"]: operation["passed"] for operation in run["operations"]}
 
 
-def test_p441_plus_passes_its_vectors_and_an_exchange(built):
-    folder = built("p441+")
+@pytest.mark.parametrize(
+    ("arguments", "prefix", "field"),
+    [
+        (MINUS, "minus_", "OEF_x2+1"),
+        pytest.param(["p441+"], "p441plus_", "EFN_x2-x-1", marks=pytest.mark.slow),
+    ],
+)
+def test_a_folder_has_passed_an_exchange_and_keeps_to_its_prefix(built, arguments, prefix, field):
+    folder = built(*arguments)
     assert operations(folder)["sidh_shared"] > 0
-    assert json.loads((folder / "params.json").read_text())["field"]["name"] == "EFN_x2-x-1"
+    assert json.loads((folder / "params.json").read_text())["field"]["name"] == field
     symbols = run("nm", "-g", "--defined-only", folder / "libisoproof.a")
     names = re.findall(r"^\w+ \w (\S+)$", symbols, re.M)
-    assert "p441plus_fp2_mul" in names
-    assert [name for name in names if not name.startswith(("p441plus_", "__"))] == []
+    assert f"{prefix}fp2_mul" in names
+    assert [name for name in names if not name.startswith((prefix, "__"))] == []
+
+
+def test_p441_plus_passes_its_vectors(library, root, tmp_path):
+    """The lower layers are committed, and tests/pairings runs the pairings."""
+    upper = vector_files(make_parameters("p441+"), only=("basis", "logarithm", "compression"))
+    put_files(tmp_path, upper)
+    for vectors in (root / "vectors" / "p441+", tmp_path):
+        report = run_vectors(vectors, [library("p441+") / "adapter"], require=["*"])
+        assert report.ok and not report.skipped, report.text()
 
 
 @pytest.mark.slow
@@ -62,7 +82,8 @@ def test_p434_passes_over_each_of_its_fields(built, field):
 def test_the_folder_builds_and_tests_alone(built, tmp_path):
     folder = shutil.copytree(built(*MINUS), tmp_path / "a copy")
     run("make", "clean", cwd=folder)
-    assert f"{sum(operations(folder).values())} passed, 0 failed" in run("make", "test", cwd=folder)
+    printed = run("make", "test", "CFLAGS=-O0", cwd=folder)
+    assert f"{sum(operations(folder).values())} passed, 0 failed" in printed
     answers = folder / "replay" / "answers.txt"
     answers.write_text(answers.read_text().replace("ok 1\n", "ok 0\n", 1))
     assert subprocess.run(["make", "test"], cwd=folder, capture_output=True).returncode != 0

@@ -80,7 +80,7 @@ def test_seeded_secrets_at_p441_plus(library, ask):
 )
 def test_other_primes_fields_and_windows(library, ask, tmp_path, prime, field, window):
     params = make_parameters(prime, field)
-    folder = library(prime, field, only=("compression",), window=window)
+    folder = library(prime, field, only=("compression",), window=window, cflags="-O0")
     check_exchanges(params, lambda order: range(0, order, 1 + order // 7), folder, ask)
     put_files(tmp_path, vector_files(params, only=("basis", "logarithm", "compression")))
     report = run_vectors(tmp_path, [str(folder / "adapter")])

@@ -144,13 +144,14 @@ def test_only_a_program_that_compresses_links_the_tables(library, tool, tmp_path
 
 
 def test_receivers_do_not_branch_on_their_secrets(library, tool, tmp_path):
-    valgrind = [tool("valgrind"), "-q", "--error-exitcode=9"]
+    valgrind = [tool("valgrind"), "-q", "--error-exitcode=9", "--exit-on-first-error=yes"]
     if not Path("/usr/include/valgrind/memcheck.h").exists():
         pytest.skip("valgrind's headers are not installed")
     program = compile_program(library("p434"), HERE / "receivers.c", tmp_path)
+    inputs = subprocess.check_output([program, "send"])  # which is slow under valgrind
     clean, planted = (
-        subprocess.run([*valgrind, program, *extra], capture_output=True, text=True)
-        for extra in ([], ["compress"])
+        subprocess.run([*valgrind, program, task], input=inputs, capture_output=True)
+        for task in ("receive", "compress")
     )
-    assert (clean.returncode, clean.stderr) == (0, "")
+    assert (clean.returncode, clean.stderr) == (0, b"")
     assert planted.returncode == 9  # making a key is variable-time, and the check sees that

@@ -25,6 +25,13 @@ def parameters(p):
     return make_parameters(p, torsion="plus")
 
 
+def c_library(library, prime, field=None):
+    """Return a library with CSIDH. Other tests build the whole one at 419, under that spelling."""
+    if (prime, field) == (419, None):
+        return library("4*3*5*7-1")
+    return library(prime, field, only=("csidh",))
+
+
 @functools.cache
 def supersingular(p):
     """Return for each non-singular A whether counting points finds p + 1."""
@@ -136,7 +143,7 @@ def test_bad_input_is_refused():
 
 @pytest.mark.parametrize("p", [*TOYS, pytest.param(11, marks=slow)])
 def test_every_curve_in_c(p, library, ask):
-    folder, model = library(p, only=("csidh",)), Csidh(parameters(p))
+    folder, model = c_library(library, p), Csidh(parameters(p))
     verdicts = [
         f"ok {supersingular(p)[a]:d}" if a in supersingular(p) else "reject" for a in range(p)
     ]
@@ -160,7 +167,7 @@ def test_every_point_of_a_basis_in_c(library, ask):
                 numbers = (a, *basis[0], *point) if side else (a, *point, *basis[1])
                 requests.append("csidh_verify_basis " + " ".join(f"{n:x}" for n in numbers))
                 expected.append("ok 1" if curves[side].order(point, 105) == 105 else "reject")
-    assert ask(library(419, only=("csidh",)), *requests) == expected
+    assert ask(c_library(library, 419), *requests) == expected
 
 
 @pytest.mark.parametrize(
@@ -177,5 +184,5 @@ def test_the_vectors_pass(prime, field, library, tmp_path):
     (tmp_path / "schemas").mkdir()
     for name, text in vector_files(make_parameters(prime, field), only=only).items():
         (tmp_path / name).write_text(text)
-    report = run_vectors(tmp_path, [str(library(prime, field, only=("csidh",)) / "adapter")])
+    report = run_vectors(tmp_path, [c_library(library, prime, field) / "adapter"])
     assert report.ok and report.passed > 150 and not report.skipped, report.text()

@@ -1,9 +1,9 @@
 """The range analysis, against every value that a small case can take."""
 
 import itertools
-from fractions import Fraction
 from math import prod
 
+from gmpy2 import mpq
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -64,7 +64,7 @@ def value_of(node, values, modulus):
 
 def check_against_program(routine, values, modulus):
     """The results stand for those of the routine's program, which is run on fractions."""
-    loads = (Fraction(values[node], modulus.radix) for node in values if isinstance(node, Load))
+    loads = (mpq(values[node], modulus.radix) for node in values if isinstance(node, Load))
     names = (name for name, _ in routine.program.inputs)
     expected = routine.program.run(dict(zip(names, loads, strict=True))).values()
     for node, result in zip(routine.results, expected, strict=True):

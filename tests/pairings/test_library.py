@@ -51,7 +51,7 @@ def test_all_requests_on_a_toy_curve(arguments, library, ask):
                     expected[f"{name} {request}"] = (
                         f"ok {words(field, value)}" if value else "reject"
                     )
-    folder = library(field.p, field.extension.name, only=("pairing",))
+    folder = library(field.p, field.extension.name, only=("pairing",), cflags="-O0")
     assert dict(zip(expected, ask(folder, *expected), strict=True)) == expected
 
 
