@@ -1,1 +1,1 @@
-"""Read formulas as people have them: plain text, LaTeX and C. Nothing here loads Sage."""
+"""Read formulas as people have them: as text, LaTeX or code. Nothing here loads Sage."""
