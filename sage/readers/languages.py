@@ -47,10 +47,9 @@ def language_of(source: Source) -> str:
         raise
     code = re.sub(r"(?s)/\*.*?\*/|\"\"\".*?\"\"\"|'''.*?'''", "", text)
     signs = [name for name, sign in _SIGNS.items() if re.search(sign, code, re.MULTILINE)]
-    if language in ("Sage", "Magma") and not signs:  # in these, ^ is a power, as in a text
-        if _TEXT.search(code) or (language == "Magma" and ":=" not in code and "=" in code):
-            return "text"
-    if language == "Python" and not signs and _TEXT.search(code) and "^" not in code:
+    is_text = _TEXT.search(code) or (language == "Magma" and ":=" not in code and "=" in code)
+    means_the_same = language in ("Sage", "Magma") or (language == "Python" and "^" not in code)
+    if is_text and means_the_same and not signs:
         return "text"
     if language is None and is_c(source) and signs[:1] in ([], ["Go"]):
         return "C"

@@ -177,6 +177,7 @@ class _Stripper:
             self._unwrap(stop)
             return self._replace(first, stop, "$")
         if name in _RETURNS:
+            self._unwrap(stop)
             return self._replace(first, stop, "return")
         if name in self.procedures:
             self._once("procedure", first)

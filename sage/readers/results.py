@@ -160,9 +160,12 @@ def _body(trace: Trace, finals: Leaves, variables: Leaves, end: Place) -> list[S
     renamed: dict[str, str] = {}
     for name, value in variables.items():
         source = value.name if isinstance(value, Element) else ""
-        if name not in finals and source not in renamed:
-            if defined.get(source, -2) >= last_read.get(name, -1):
-                renamed[source] = name
+        if (
+            name not in finals
+            and source not in renamed
+            and defined.get(source, -2) >= last_read.get(name, -1)
+        ):
+            renamed[source] = name
     rest = {n: v for n, v in variables.items() if n not in renamed.values()} | finals
     if rest:
         left = tuple(named(name, end) for name in rest)

@@ -42,9 +42,11 @@ def read_text(text: str, source: str, labels: Sequence[str] = ()) -> Listing:
     """Return the listing of a text. In a LaTeX document, `labels` choose the algorithm."""
     start, headers = Place(source, 1, 1), list[str]()
     end = start.after(text.rstrip())
-    if latex.is_latex(text, source):
+    if is_latex := latex.is_latex(text, source):
         text, headers = latex.formula_of(text, start, labels)
     tokens = list(scan(text, start))
+    if is_latex:
+        _refuse_invisible_brackets(tokens)
     headers += [token.value for token in tokens if token.kind == "HEADER"]
     tags = ", ".join(token.value.strip() for token in tokens if token.kind == "TAG")
     phrases = []
@@ -57,6 +59,25 @@ def read_text(text: str, source: str, labels: Sequence[str] = ()) -> Listing:
     stated = _stated_constant(headers, Listing(tuple(statements), end))
     notes = (f"taken as the numbers of equations: {tags}",) if tags else ()
     return Listing((*stated, *statements), end, notes=notes)
+
+
+def _refuse_invisible_brackets(tokens: Sequence[Token]) -> None:
+    """Refuse {x + y}z, which LaTeX prints as x + yz."""
+    opened: list[tuple[Token, str]] = []  # each bracket, with the kind of token before it
+    previous = ""
+    for token in tokens:
+        if token.kind == "OPEN":
+            opened.append((token, previous))
+        elif (
+            token.kind in ("PLUS", "MINUS")
+            and opened
+            and opened[-1][0].value == "{"
+            and opened[-1][1] not in ("POWER", "FRAC", "CONJ", "NUMERATOR")
+        ):
+            raise opened[-1][0].place.error("LaTeX does not print these braces; write ( )")
+        previous = token.kind
+        if token.kind == "CLOSE" and opened.pop()[1] == "FRAC":
+            previous = "NUMERATOR"
 
 
 def _with_results_only(statements: list[Statement], end: Place) -> list[Statement]:
@@ -239,10 +260,8 @@ def _parse(phrase: _Phrase, text: str) -> Statement:
 
 
 def _returned(tokens: list[Token]) -> list[Token]:
-    """Return a `return` without its braces, and without the Q = of `return Q = (X : Z)`."""
+    """Return a `return` without the Q = of `return Q = (X : Z)`."""
     keyword, *rest = tokens
-    if len(rest) > 4 and (rest[0].value, rest[2].kind, rest[-1].value) == ("{", "ASSIGN", "}"):
-        rest = rest[1:-1]
     kinds = [token.kind for token in rest]
     if kinds[:3] == ["NAME", "ASSIGN", "OPEN"] and {"COLON", "COMMA"} & set(kinds):
         rest = rest[2:]

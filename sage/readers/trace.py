@@ -24,6 +24,11 @@ def arity(operation: str) -> int:
     return TESTS.get(operation) or len({"x", "y", "k"} & set(OPERATIONS[operation].split()))
 
 
+def unknown_call(name: str) -> str:
+    """Return the message for a call of what has neither a body nor a telling name."""
+    return f"what {name} does is not known; if it is one field operation, give --op {name}=OP"
+
+
 def is_input(value: Scalar) -> bool:
     """Return whether a value is one of the formula's inputs, unchanged."""
     return isinstance(value, Element) and "#" not in value.name and value not in (ZERO, ONE)
@@ -108,11 +113,14 @@ class Trace:
         if operation in ("div", "inv"):
             self.divisions[result.name] = operands[-1], place
         known = [self.known_integer(operand) for operand in operands]
-        if operation in (*_INTEGER, "copy") and None not in known:
-            if any(isinstance(operand, Element) for operand in operands):
-                value = _INTEGER.get(operation, int)(*known)
-                self._integers[result] = int(bounded(value, place))
-                self.incidental.add(result.name)
+        if (
+            operation in (*_INTEGER, "copy")
+            and None not in known
+            and any(isinstance(operand, Element) for operand in operands)
+        ):
+            value = _INTEGER.get(operation, int)(*known)
+            self._integers[result] = int(bounded(value, place))
+            self.incidental.add(result.name)
         return result
 
     def power(self, base: Element, exponent: int, place: Place) -> Element:

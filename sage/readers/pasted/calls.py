@@ -9,7 +9,7 @@ from isoproof.readers.pasted.expressions import INTEGER_TYPE, MAX_COUNT
 from isoproof.readers.pasted.statements import Returned, Statements
 from isoproof.readers.pasted.storage import Cell, Pointer, Value, target_of
 from isoproof.readers.pasted.syntax import Definition, Function, Node, shown, type_name, walk
-from isoproof.readers.trace import MAX_CALLS, Scalar, arity
+from isoproof.readers.trace import MAX_CALLS, Scalar, arity, unknown_call
 
 _CONSTANTS = {"ZERO": 0, "ONE": 1, "TWO": 2, "THREE": 3, "FOUR": 4, "MINUS_ONE": -1}
 _OTHER_NAMES = {
@@ -51,11 +51,15 @@ class Machine(Statements):
         kind, _, name = node.value.replace("Self::", f"{self.owner}::").rpartition("::")
         if node.value in ("true", "false"):
             return node.value == "true"
-        if name in _CONSTANTS and _is_field(kind) and f"{kind}::{name}" not in self.parser.globals:
+        own = self.parser.constants.get(f"{kind}::{name}".removeprefix("::"), ())
+        if name in _CONSTANTS and _is_field(kind) and not own:
             return self.trace.element(_CONSTANTS[name], node.place)
-        if f"{kind}::{name}" in self.parser.globals and node.value not in self.parser.globals:
-            raise node.place.error(f"the file's own {kind}::{name} is not read")
-        return None
+        if not own or self.trace.is_bound(node.value.replace("::", ".")):
+            return None
+        if len(own) > 1:
+            raise node.place.error(f"the file defines {name} more than once")
+        (value,) = self.enter(self.parser.constant(own[0]), kind, (), node.place)
+        return value
 
     def refuse_own_operators(self) -> None:
         """Refuse a file that defines + or * for what may be its field."""
@@ -151,10 +155,13 @@ class Machine(Statements):
                 )
             cells = [self.initial(*pair) for pair in zip(parsed.parameters, arguments, strict=True)]
             for cell, parameter in zip(cells, parsed.parameters, strict=True):
-                if isinstance(cell.value, Pointer) and type_name(parameter.type):
-                    if not parameter.is_pointer:  # a receiver that is taken by value
-                        cell.value = self.content(target_of(cell, node.place), node.place)
-                        cell.copied_at = node.place if self.language == "Go" else None
+                if (
+                    isinstance(cell.value, Pointer)
+                    and type_name(parameter.type)
+                    and not parameter.is_pointer
+                ):  # a receiver that is taken by value
+                    cell.value = self.content(target_of(cell, node.place), node.place)
+                    cell.copied_at = node.place if self.language == "Go" else None
             return self.enter(parsed, definition.owner, cells, node.place)
         if node.kind == "method":
             return self._method(node, discarded)
@@ -175,10 +182,7 @@ class Machine(Statements):
         operation = operation or _operation(stem, count)
         is_integer_division = self.language == "Go" and operation == "div"
         if operation is None or (is_integer_division and name not in self.trace.options.operations):
-            raise place.error(
-                f"what {name} does is not known; if it is one operation of the field, say which, "
-                f"as in --op {name}=mul"
-            )
+            raise place.error(unknown_call(name))
         if operation not in (*OPERATIONS, *TESTS):
             raise place.error(f"{name} cannot be taken as {operation} in {self.language}")
         return operation
@@ -211,9 +215,13 @@ class Machine(Statements):
         self, path: str, arguments: Sequence[Node], place: Place, discarded: bool
     ) -> list[Value]:
         kind, _, name = path.replace("Self::", f"{self.owner}::").rpartition("::")
-        if self.language == "Go" and INTEGER_TYPE.fullmatch(name) and len(arguments) == 1:
-            if 0 <= (number := self.integer(arguments[0])) <= MAX_COUNT:
-                return [number]
+        if (
+            self.language == "Go"
+            and INTEGER_TYPE.fullmatch(name)
+            and len(arguments) == 1
+            and 0 <= (number := self.integer(arguments[0])) <= MAX_COUNT
+        ):
+            return [number]
         if kind and not _is_field(kind) and name not in self.trace.options.operations:
             raise place.error(f"what {path} does is not known; see --op")
         operation = self._named(name, name, len(arguments) + (not discarded), place)

@@ -27,6 +27,8 @@ from isoproof.readers.trace import MAX_LENGTH, MAX_STEPS, Scalar, Trace, bounded
 INTEGER_TYPE = re.compile(r"u?int(?:8|16|32|64)?|byte")
 MAX_COUNT = 127  # Rust's and Go's integer types all agree from 0 up to here
 _FIELD = {"+": "add", "-": "sub", "*": "mul", "/": "div"}
+_EXACT = {"+": operator.add, "-": operator.sub, "*": operator.mul}
+_WHOLE = {"div": operator.floordiv, "mod": operator.mod, "%": operator.mod}
 _ORDERS = {"<": "lt", "<=": "le", ">": "gt", ">=": "ge"}
 PLACES = ("name", "member", "index")
 
@@ -127,9 +129,9 @@ class Expressions(abc.ABC):
         source = self.cell(node)
         if isinstance(source.value, Pointer):
             return False
-        if self.language == "Rust":  # its borrow rules leave only the move of a `&mut`
-            if is_target or not source.is_given or not source.is_changed():
-                return False
+        # Rust's rules of borrowing leave only the move of a `&mut` that has been written through.
+        if self.language == "Rust" and (is_target or not (source.is_given and source.is_changed())):
+            return False
         source.holds_no_pointer |= is_target and not source.is_given
         source.copied_at = node.place
         return True
@@ -209,9 +211,13 @@ class Expressions(abc.ABC):
         """Return a value that is used as a number, following a pointer to it."""
         if isinstance(value, Pointer):
             value = self.content(target_of(value.target, place), place)
-        if isinstance(value, Record) and not value.members and value.length is None:
-            if value.source or value.is_zero:
-                return Element(value.source) if value.source else ZERO
+        if (
+            isinstance(value, Record)
+            and not value.members
+            and value.length is None
+            and (value.source or value.is_zero)
+        ):
+            return Element(value.source) if value.source else ZERO
         if not isinstance(value, Element | int | Fraction) or isinstance(value, bool):
             raise place.error("a field element or an integer is needed here")
         return value
@@ -232,9 +238,9 @@ class Expressions(abc.ABC):
         (operand,) = node.parts
         if node.value in ("&", "&mut"):
             target = self.cell(operand)
-            if (operand.kind, operand.value) == ("unary", "*"):  # &*p is p
-                if node.value == "&mut" or self.language == "Go":
-                    refuse_if_aliased(target, node.place, through=True)
+            may_write = node.value == "&mut" or self.language == "Go"
+            if may_write and (operand.kind, operand.value) == ("unary", "*"):  # &*p is p
+                refuse_if_aliased(target, node.place, through=True)
             return Pointer(target)
         if node.value in ("!", "not"):
             value = self.evaluate(operand)
@@ -294,34 +300,27 @@ class Expressions(abc.ABC):
             if isinstance(left, Element):
                 return self.trace.power(left, exponent, place)
             return constant_power(left, exponent, place)
-        if sign in ("/", "%", "div", "mod") and right == 0:
+        if sign in ("/", *_WHOLE) and right == 0:
             raise place.error("division by zero")
-        known = self.trace.known_integer(left), self.trace.known_integer(right)
-        counts = (
-            self.language != "Magma"
-            and None not in known
-            and (sign == "/" or self.language == "Go")
-        )
-        if sign in _FIELD and not counts and Element in (type(left), type(right)):
-            self._has_operators(place)
-            return self.trace.apply(_FIELD[sign], [left, right], place)
-        if self.language == "Magma" and sign in _FIELD:
-            assert not isinstance(left, Element) and not isinstance(right, Element)
-            if sign == "/":
-                return bounded(Fraction(left) / right, place)
-            return bounded(getattr(operator, _FIELD[sign])(left, right), place)
-        if (
-            known[0] is None
-            or known[1] is None
-            or (sign == "/" and self.language == "Rust" and Element in (type(left), type(right)))
-        ):
-            raise place.error(f"`{sign}` may be an operation of integers, and not of the field")
-        name = {"/": "floordiv", "div": "floordiv", "%": "mod", "mod": "mod"}.get(sign) or _FIELD[
-            sign
-        ]
-        if min(known) < 0 or (name in ("floordiv", "mod") and not known[1]):  # type: ignore[type-var]
-            raise place.error(f"`{sign}` is not read for these integers")
-        result: int = getattr(operator, name)(*known)
+        if isinstance(left, Element) or isinstance(right, Element):
+            are_integers = None not in map(self.trace.known_integer, (left, right))
+            if are_integers and sign == "/" and self.language == "Rust":
+                raise place.error("whether `/` divides integers or elements here is not known")
+            if sign in _FIELD and not (are_integers and self.language == "Go"):
+                self._has_operators(place)
+                return self.trace.apply(_FIELD[sign], [left, right], place)
+        elif self.language == "Magma" and sign in _FIELD:
+            exact = Fraction(left) / right if sign == "/" else _EXACT[sign](left, right)
+            return bounded(exact, place)
+        return self._of_integers(sign, left, right, place)
+
+    def _of_integers(self, sign: str, left: Scalar, right: Scalar, place: Place) -> int:
+        first, second = self.trace.known_integer(left), self.trace.known_integer(right)
+        if first is None or second is None:
+            raise place.error(f"`{sign}` is an operation of integers, and not of the field")
+        if sign not in _EXACT and (first < 0 or second <= 0):
+            raise place.error(f"`{sign}` is read only for positive integers")
+        result: int = (_EXACT.get(sign) or _WHOLE.get(sign, operator.floordiv))(first, second)
         if self.language != "Magma" and not 0 <= result <= MAX_COUNT:
             raise place.error(f"{result} may not fit its type; results from 0 to {MAX_COUNT} do")
         return result

@@ -62,8 +62,10 @@ class Rust(Parser):
         for index, token in enumerate(self.tokens[:-2]):
             if token.text in ("const", "static", "as"):
                 name = self.tokens[index + 1 + (self.tokens[index + 1].text == "mut")].text
-                owner = self._owner_at(index)
-                yield f"{owner}::{name}" if owner else name
+                name = f"{self._owner_at(index)}::{name}".removeprefix("::")
+                if token.text == "const" and self.tokens[index + 2].text == ":":
+                    self.constants.setdefault(name, []).append(index + 1)
+                yield name
 
     def function(self, definition: Definition) -> Function:
         self.at = definition.first
@@ -107,7 +109,8 @@ class Rust(Parser):
             name = self.name()
             self.expect("in")
             first = self.expression()
-            is_inclusive = bool(self.accept("..=")) or bool(self.expect(".."))  # type: ignore[func-returns-value]
+            if not (is_inclusive := bool(self.accept("..="))):
+                self.expect("..")
             last = self.before_block(self.expression)
             return Node("count", (name, is_inclusive), (first, last, self.block()), place)
         if self.accept("let"):

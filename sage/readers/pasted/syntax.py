@@ -79,6 +79,7 @@ class Parser(abc.ABC):
         self.definitions = list(self.find_definitions())
         inside = {i for each in self.definitions for i in range(each.first, each.stop)}
         self.outside = [token for i, token in enumerate(self.tokens) if i not in inside]
+        self.constants: dict[str, list[int]] = {}  # Rust's, each with the index of its name
         self.globals = set(self.find_globals())
         self.parsed = functools.cache(self.function)
 
@@ -93,6 +94,15 @@ class Parser(abc.ABC):
     @abc.abstractmethod
     def function(self, definition: Definition) -> Function:
         """Parse a function."""
+
+    def constant(self, index: int) -> Function:
+        """Parse `NAME: TYPE = VALUE` as a function with no parameters."""
+        self.at = index
+        self.type_until("=")
+        self.expect("=")
+        value = self.expression()
+        self.expect(";")
+        return Function((), (), (Node("return", None, (value,), value.place),))
 
     @abc.abstractmethod
     def statement(self) -> Node:
@@ -196,7 +206,7 @@ class Parser(abc.ABC):
     # Statements
 
     def statements(self, *ends: str) -> tuple[Node, ...]:
-        """Parse statements, up to one of some words. Those that define functions are passed over."""
+        """Parse statements, up to one of some words. Functions' definitions are passed over."""
         found, starts = [], {each.first: each.stop for each in self.definitions}
         while self.token.text not in ends:
             if self.at in starts:

@@ -6,12 +6,13 @@ import operator
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
+from isoproof.readers.operations import OPERATIONS, TESTS
 from isoproof.readers.python.arithmetic import OPERATORS
 from isoproof.readers.python.library import Library
 from isoproof.readers.python.objects import class_of
 from isoproof.readers.python.source import Definition, Names, bound_by
 from isoproof.readers.python.values import Dict, Function, Lazy, Scope, Unknown, Value
-from isoproof.readers.trace import bounded
+from isoproof.readers.trace import arity, bounded
 
 _ORDERS = {ast.Lt: operator.lt, ast.LtE: operator.le, ast.Gt: operator.gt, ast.GtE: operator.ge}
 
@@ -158,6 +159,10 @@ class Expressions(Library):
     def _call(self, node: ast.Call) -> Value:
         if isinstance(node.func, ast.Attribute):
             receiver, name = self.evaluate(node.func.value), node.func.attr
+            if (stated := self.trace.options.operations.get(name)) and not node.keywords:
+                given = self._spread(node.args)
+                takes_receiver = stated in (*OPERATIONS, *TESTS) and len(given) < arity(stated)
+                return self.by_name(name, stated, [receiver, *given] if takes_receiver else given)
             if self.is_built_in(receiver, name) and not node.keywords:
                 return self.call_method(receiver, name, self._spread(node.args))
             function = self.attribute(receiver, name)

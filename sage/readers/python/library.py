@@ -22,8 +22,9 @@ from isoproof.readers.python.values import (
     List,
     Value,
 )
+from isoproof.readers.trace import unknown_call
 
-_MODULES = ("builtins", "math", "functools", "copy", "collections", "dataclasses", "typing", "sage")
+_MODULES = ("builtins", "functools", "copy", "collections", "dataclasses", "typing", "sage")
 _ELEMENT_METHODS = {
     **dict.fromkeys(("square", "sqr"), "sqr"),
     **dict.fromkeys(("inverse", "invert", "inv"), "inv"),
@@ -45,7 +46,9 @@ class Library(Objects):
             return ""
         if value.origin:
             module, _, name = value.origin.partition(".")
-            return name.rpartition(".")[2] if module in _MODULES else ""
+            return (
+                name.rpartition(".")[2] if module in _MODULES or value.origin == "math.prod" else ""
+            )
         return value.name if self.source.is_sage or self.imports_sage else ""
 
     @functools.cached_property
@@ -83,10 +86,7 @@ class Library(Objects):
                 return result
         operation = operation or guess(name, len(given) + 1) or guess_selection(name)
         if operation is None or named:
-            raise self.error(
-                f"what {function.name} does is not known; if it is one operation of the field, "
-                f"say which, as in --op {name}=mul"
-            )
+            raise self.error(unknown_call(name))
         return self.by_name(name, operation, given)
 
     def is_built_in(self, receiver: Value, name: str) -> bool:
@@ -109,7 +109,7 @@ class Library(Objects):
                 if name == "parent":
                     self.scalar(receiver)
                 return Field()
-            if operation := self.trace.options.operations.get(name, _ELEMENT_METHODS.get(name)):
+            if operation := _ELEMENT_METHODS.get(name):
                 return self.by_name(name, operation, [receiver, *given])
         if isinstance(receiver, int) and name in ("bit_length", "nbits") and not given:
             return receiver.bit_length()

@@ -20,6 +20,7 @@ from isoproof.readers.python.values import (
     Returned,
     Scope,
     Unknown,
+    Value,
 )
 from isoproof.support.errors import InputError
 
@@ -34,17 +35,9 @@ _REFLECTION = {
 _LOADERS = {"load", "attach", "inject_variables", "var", "reset", "restore"}
 
 
-def _words(node: ast.AST) -> Iterator[str]:
-    for inner in ast.walk(node):
-        for field in ("id", "attr", "name", "module"):
-            if isinstance(word := getattr(inner, field, None), str):
-                yield word
-
-
 class Machine(Statements):
     """Loads a file, and calls its functions."""
 
-    in_statement = False
     escaped = False  # whether code that was not read has been given something of the file's
 
     def load_file(self) -> None:
@@ -52,7 +45,7 @@ class Machine(Statements):
         self.trace.incidental.update(f"#{i}" for i in range(len(self.trace.path.statements)))
         self.loading = False
 
-    def equal_numbers(self, first: object, second: object, texts: tuple[str, str]) -> bool:
+    def equal_numbers(self, first: Value, second: Value, texts: tuple[str, str]) -> bool:
         if self.loading and not (isinstance(first, int) and isinstance(second, int)):
             raise self.error("a test of field elements outside a function is not read")
         return super().equal_numbers(first, second, texts)
@@ -62,8 +55,7 @@ class Machine(Statements):
             self.run(body)
             return
         for statement in body:
-            scope, limit = self.scope, self.step_limit
-            before = {name: self.module.slots.get(name) for name in _words(statement)}
+            scope, limit, before = self.scope, self.step_limit, dict(self.module.slots)
             self.step()
             self.step_limit = min(limit, self.steps + _MAX_STEPS)
             try:
@@ -71,87 +63,66 @@ class Machine(Statements):
             except (InputError, Raised, Returned, Break, Continue) as error:
                 self.scope = scope
                 cause = str(error) if isinstance(error, InputError) else "it does not end normally"
-                self._not_understood(statement, cause.removeprefix(f"{self.source.name}, "), before)
+                cause = cause.removeprefix(f"{self.source.name}, ").partition("; ")[0]
+                self._not_understood(statement, cause, before)
             finally:
                 self.step_limit = limit
 
-    def _not_understood(self, statement: ast.stmt, cause: str, before: dict[str, object]) -> None:
-        place, words = self.source.place(statement), set(before)
-        what = f"line {place.line}, which is not read ({cause.partition('; ')[0]})"
-        mentioned = [*before.values(), *(self.module.slots.get(word) for word in words)]
-        mentioned += [self.scope.slots.get(word) for word in words]
+    def _not_understood(self, statement: ast.stmt, cause: str, before: dict[str, Value]) -> None:
+        place = self.source.place(statement)
+        what = f"line {place.line}, which is not read ({cause})"
+        reached = self.source.reached_from(statement)
+        words = {word for code in reached for word in self.source.words_of(code)}
+        if found := words & _REFLECTION:
+            raise place.error(f"this is not read, and with {min(found)} it could change anything")
         inert = (int, str, Element, Field, Input, Unknown, type(None))
+        mentioned = (s.get(w) for s in (before, self.module.slots, self.scope.slots) for w in words)
         defines = isinstance(statement, ast.FunctionDef | ast.ClassDef)
         self.escaped |= defines or not all(isinstance(value, inert) for value in mentioned)
-        reached = self._reached(statement)
-        if found := sorted({word for node in reached for word in _words(node)} & _REFLECTION):
-            raise place.error(f"this is not read, and with {found[0]} it could change anything")
         if self.escaped:
             self._spoil(what)
-        self._forget_loaded(reached, what)
-        for node in (inner for code in reached for inner in ast.walk(code)):
-            if isinstance(node, ast.Attribute) and not isinstance(node.ctx, ast.Load):
-                root = next((n.id for n in ast.walk(node) if isinstance(n, ast.Name)), "")
-                is_local = root in ("self", "cls") or root not in self.module.slots
-                if isinstance(self.module.slots.get(root), Input) or (
-                    is_local and root in self.inputs
-                ):
-                    self.module.slots[root] = Unknown(f"{root} is changed at {what}")
+        for code in reached:
+            for node in self.source.effects_of(code):
+                self._forget(node, what, code is statement)
+        advice = "" if defines else "; say what it holds with --bind"
         for name in bound_by([statement]) - {"*"}:
-            advice = "; say what it holds with --bind" if not defines else ""
             self.scope.slots[name] = Unknown(f"{name} comes from {what}{advice}")
-
-    def _reached(self, statement: ast.stmt) -> list[ast.AST]:
-        """Return a statement, and the others of the file that it names, directly or not."""
-        reached: list[ast.AST] = [statement]
-        rest = [(bound_by([s]), s) for s in self.source.tree.body if s is not statement]
-        for node in reached:
-            words = set(_words(node))
-            reached += [s for names, s in rest if names & words and not self._is_import(s)]
-            rest = [(names, s) for names, s in rest if not names & words]
-        return reached
-
-    def _is_import(self, statement: ast.stmt) -> bool:
-        """Return whether a statement imports things under their own names."""
-        imports = isinstance(statement, ast.Import | ast.ImportFrom)
-        return imports and not any(alias.asname for alias in statement.names)  # type: ignore[attr-defined]
 
     def _spoil(self, what: str) -> None:
         """Forget all that the file's own code, or code that is given its objects, can change."""
-        nodes = ast.walk(self.source.tree)
-        enclosed = {name for node in nodes if isinstance(node, ast.Nonlocal) for name in node.names}
         for made in self.loaded:
-            changeable = set(self.source.variable) if made is self.module else enclosed
-            if isinstance(made, Class):
-                changeable = self.source.stored_attributes
-                made.slots |= dict.fromkeys(changeable & self._assigned_to_classes())
-            elif not isinstance(made, Scope):
+            if made is self.module:
+                changeable = set(self.source.variable)
+            elif isinstance(made, Class):
+                changeable = {name for name in self.source.stored_attributes if made.owner_of(name)}
+            elif isinstance(made, Scope):
+                changeable = self.source.nonlocals & made.slots.keys()
+            else:
                 made.spoiled = f"this list or object may have been changed at {what}"
                 continue
-            for name in changeable & made.slots.keys():
+            for name in changeable:
                 made.slots[name] = Unknown(f"{name} may have been changed at {what}")
-        for name in self.source.variable:
-            self.module.slots[name] = Unknown(f"{name} may have been changed at {what}")
 
-    def _assigned_to_classes(self) -> set[str]:
-        """Return the attributes that are assigned to what may be a class."""
-        classes = {"cls", "type", "__class__", *(own.name for own in self.classes)}
-        return {
-            node.attr
-            for node in ast.walk(self.source.tree)
-            if isinstance(node, ast.Attribute) and not isinstance(node.ctx, ast.Load)
-            if list(_words(node.value))[:1] and next(_words(node.value)) in classes
-        }
-
-    def _forget_loaded(self, reached: Sequence[ast.AST], what: str) -> None:
-        """Forget the globals that Sage's `load` or `var`, or a star import, may define."""
-        for node in (inner for code in reached for inner in ast.walk(code)):
-            called = next(_words(node.func), "") if isinstance(node, ast.Call) else ""
-            if isinstance(node, ast.Call) and called == "var":
-                for name in self.module.slots.keys() & set(_strings(node)):
-                    self.module.slots[name] = Unknown(f"{name} comes from {what}")
-            elif called in _LOADERS or (isinstance(node, ast.alias) and node.name == "*"):
+    def _forget(self, node: ast.AST, what: str, is_run: bool) -> None:
+        """Forget the globals that a call, an import or an assignment to a part may change."""
+        changed: set[str] = set()
+        if isinstance(node, ast.Attribute | ast.Subscript):  # of something imported or undefined
+            root = next((inner.id for inner in ast.walk(node) if isinstance(inner, ast.Name)), "")
+            known = self.module.slots.get(root)
+            changed = {root} if isinstance(known, Input) or (is_run and known is None) else set()
+        elif isinstance(node, ast.alias):
+            self.forget_globals(what)
+        elif isinstance(node, ast.Call):
+            called = getattr(node.func, "id", None) or getattr(node.func, "attr", "")
+            if called == "var":
+                changed = self.module.slots.keys() & set(_strings(node))
+            elif called in _LOADERS and (self.source.is_sage or self.imports_sage):
                 self.forget_globals(what)
+            elif is_run and called not in ("isinstance", "issubclass", "print"):
+                given = (getattr(argument, "id", "") for argument in node.args)
+                changed = {name for name in given if isinstance(self.module.slots.get(name), Class)}
+        for name in changed:
+            self.module.slots[name] = Unknown(f"{name} may have been changed at {what}")
 
 
 def _strings(call: ast.Call) -> Iterator[str]:

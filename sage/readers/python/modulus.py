@@ -35,9 +35,10 @@ class Modulus:
                 raise place.error(
                     "`%` is read only by a prime, or by an input with a name such as p"
                 )
-        elif modulus not in self.used:
-            if not isinstance(modulus, int) or modulus < 5 or not gmpy2.is_prime(modulus):
-                raise place.error("`%` is read only by a prime, from 5 on; this modulus is none")
+        elif modulus not in self.used and (
+            not isinstance(modulus, int) or modulus < 5 or not gmpy2.is_prime(modulus)
+        ):
+            raise place.error("`%` is read only by a prime, from 5 on; this modulus is none")
         self.used.setdefault(modulus, place)
         self.reduced.add(value)
 

@@ -194,7 +194,8 @@ class Objects(Arithmetic, abc.ABC):
         elif isinstance(target, List) and not isinstance(key, slice):
             self.write(target, self._index(key, self.length(target)), value)
         elif isinstance(target, Input) and not target.of and not isinstance(key, slice):
-            index = key if isinstance(key, str) else self._index(key, target.length)
+            is_word = isinstance(key, str) and key.isidentifier()
+            index = key if is_word else self._index(key, target.length)
             self._write_part(target, f"[{index}]", value)
         else:
             raise self.error("this assignment to an item is not read")

@@ -104,10 +104,11 @@ def _labels(node: ast.expr | None, key: str) -> Iterator[tuple[str, str]]:
     """Yield the names that a `return` lists, by their positions."""
     if isinstance(node, ast.Name):
         yield key, node.id
-    elif isinstance(node, ast.Tuple | ast.List):
-        if not any(isinstance(part, ast.Starred) for part in node.elts):
-            for index, part in enumerate(node.elts):
-                yield from _labels(part, f"{key}[{index}]")
+    elif isinstance(node, ast.Tuple | ast.List) and not any(
+        isinstance(part, ast.Starred) for part in node.elts
+    ):
+        for index, part in enumerate(node.elts):
+            yield from _labels(part, f"{key}[{index}]")
 
 
 class _Caller:
@@ -160,7 +161,7 @@ class _Caller:
         machine = self.machine
         first, _, method = name.partition(".")
         function, own = machine.module.slots.get(first), None
-        defined = (n for n in ast.walk(machine.source.tree) if getattr(n, "name", "") == first)
+        defined = (n for n in machine.source.tree.body[::-1] if getattr(n, "name", "") == first)
         machine.node = next(defined, machine.source.tree.body[0])
         if first in machine.source.variable:
             raise machine.error(f"{first} is also assigned inside a function")

@@ -3,6 +3,7 @@
 import ast
 import functools
 import re
+import symtable
 import warnings
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple, TypeAlias
@@ -10,7 +11,7 @@ from typing import NamedTuple, TypeAlias
 from isoproof.readers.listing import Place
 
 Definition: TypeAlias = ast.FunctionDef | ast.Lambda
-COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+_SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 INCLUSIVE_RANGE = "__inclusive_range__"  # stands for Sage's [1..n]
 
 _NOT_CODE = r"""\#[^\n]*|(?P<quote>'{3}|"{3}|'|")(?:\\.|(?!(?P=quote)).)*(?P=quote)"""
@@ -44,6 +45,7 @@ class Source:
         try:
             with warnings.catch_warnings(action="ignore"):
                 self.tree = ast.parse("if 1:\n" * self._added + code)
+                symtable.symtable("if 1:\n" * self._added + code, name, "exec")  # faults of scope
         except (SyntaxError, ValueError) as error:
             line = max(1, (getattr(error, "lineno", 1) or 1) - self._added)
             place = Place(name, line, getattr(error, "offset", 1) or 1)
@@ -56,25 +58,37 @@ class Source:
             if block.orelse:
                 raise self.place(block.orelse[0]).error("this `else` belongs to no `if`")
             self.tree.body = [*block.body, *rest]
-        nodes = list(ast.walk(self.tree))
-        self.stored_attributes = {
-            n.attr
-            for n in nodes
-            if isinstance(n, ast.Attribute) and not isinstance(n.ctx, ast.Load)
-        }
-        # The globals that functions assign, and all the names that the file binds at its top.
-        self.variable = {name: n for n in nodes if isinstance(n, ast.Global) for name in n.names}
-        for node in own_nodes(self.tree.body):
-            if isinstance(node, ast.Global):
-                raise self.place(node).error("`global` has no meaning outside a function")
-        assigned = {
-            name
-            for node in nodes
-            if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef)
-            for name in bound_by(node.body) & _declared(node.body, ast.Global)
-        }
-        self.variable = {name: node for name, node in self.variable.items() if name in assigned}
-        self.names_of = functools.cache(_names_of)
+        self.names_of, self.words_of = functools.cache(_names_of), functools.cache(_words_of)
+        self.effects_of, self._bound = functools.cache(_effects_of), functools.cache(_bound)
+        self.stored_attributes: set[str] = set()
+        self.nonlocals: set[str] = set()
+        self.variable: dict[str, ast.Global] = {}  # the globals that functions assign
+        self._survey(self.tree, None)
+
+    def _survey(self, node: ast.AST, owner: ast.AST | None) -> None:
+        pending = [node]
+        while pending:
+            node = pending.pop()
+            if isinstance(node, ast.Attribute) and not isinstance(node.ctx, ast.Load):
+                self.stored_attributes.add(node.attr)
+            elif isinstance(node, ast.Nonlocal):
+                self.nonlocals.update(node.names)
+            elif isinstance(node, ast.Global) and owner is not None:
+                assigned = bound_by(getattr(owner, "body", ()))
+                self.variable |= dict.fromkeys(assigned.intersection(node.names), node)
+            if isinstance(node, _SCOPES) and node is not owner:
+                self._survey(node, node)
+            elif not isinstance(node, ast.Name | ast.Constant):
+                pending += ast.iter_child_nodes(node)
+
+    def reached_from(self, statement: ast.stmt) -> list[ast.stmt]:
+        """Return a statement, and those at the top that define what it names, directly or not."""
+        reached = [statement]
+        rest = [each for each in self.tree.body if each is not statement and not _is_import(each)]
+        for code in reached:
+            reached += [each for each in rest if self._bound(each) & self.words_of(code)]
+            rest = [each for each in rest if not self._bound(each) & self.words_of(code)]
+        return reached
 
     @property
     def language(self) -> str:
@@ -105,21 +119,22 @@ def own_nodes(body: Iterable[ast.AST]) -> Iterator[ast.AST]:
     pending = list(body)
     while pending:
         yield (node := pending.pop())
-        inner: list[ast.AST] = []
-        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
-            inner = list(node.body)
-        elif isinstance(node, ast.Lambda):
-            inner = [node.body]
-        elif isinstance(node, ast.comprehension):
-            inner = [node.target]
-        skipped = set(map(id, inner))
-        pending += [child for child in ast.iter_child_nodes(node) if id(child) not in skipped]
+        if isinstance(node, (*_SCOPES, ast.Lambda, ast.comprehension)):
+            inner = node.target if isinstance(node, ast.comprehension) else node.body
+            skipped = inner if isinstance(inner, list) else [inner]
+            pending += [child for child in ast.iter_child_nodes(node) if child not in skipped]
+        elif not isinstance(node, ast.Name | ast.Constant):
+            pending += ast.iter_child_nodes(node)
 
 
 def bound_by(body: Iterable[ast.AST]) -> set[str]:
     """Return the names that some statements may bind or delete."""
+    return _bound_among(own_nodes(body))
+
+
+def _bound_among(nodes: Iterable[ast.AST]) -> set[str]:
     found = set()
-    for node in own_nodes(body):
+    for node in nodes:
         if isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load):
             found.add(node.id)
         elif isinstance(node, ast.alias):
@@ -129,20 +144,46 @@ def bound_by(body: Iterable[ast.AST]) -> set[str]:
     return found
 
 
-def _declared(body: Iterable[ast.AST], kind: type[ast.Global | ast.Nonlocal]) -> set[str]:
-    return {name for node in own_nodes(body) if isinstance(node, kind) for name in node.names}  # type: ignore[attr-defined]
-
-
 def parameters_of(function: Definition) -> list[ast.arg]:
     """Return the parameters that have a name of their own, in order."""
     return [*function.args.posonlyargs, *function.args.args, *function.args.kwonlyargs]
 
 
 def _names_of(node: Definition | ast.ClassDef) -> Names:
-    body: list[ast.AST] = [node.body] if isinstance(node, ast.Lambda) else list(node.body)
-    local, outer = bound_by(body), _declared(body, ast.Global)
+    nodes = list(own_nodes([node.body] if isinstance(node, ast.Lambda) else node.body))
+    local = _bound_among(nodes)
     if not isinstance(node, ast.ClassDef):
         local |= {a.arg for a in (*parameters_of(node), node.args.vararg, node.args.kwarg) if a}
-    yields = any(isinstance(n, ast.Yield | ast.YieldFrom) for n in own_nodes(body))
-    local -= outer | _declared(body, ast.Nonlocal)
+    outer = {name for n in nodes if isinstance(n, ast.Global) for name in n.names}
+    local -= outer | {name for n in nodes if isinstance(n, ast.Nonlocal) for name in n.names}
+    yields = any(isinstance(n, ast.Yield | ast.YieldFrom) for n in nodes)
     return Names(frozenset(local), frozenset(outer), yields)
+
+
+def _bound(statement: ast.stmt) -> set[str]:
+    return bound_by([statement])
+
+
+def _is_import(statement: ast.stmt) -> bool:
+    """Return whether a statement imports things under their own names."""
+    if isinstance(statement, ast.Import | ast.ImportFrom):
+        return not any(alias.asname for alias in statement.names)
+    return False
+
+
+def _words_of(statement: ast.stmt) -> set[str]:
+    """Return all the names in a statement, of attributes and modules too."""
+    fields = ("id", "attr", "name", "module")
+    words = (getattr(node, field, None) for node in ast.walk(statement) for field in fields)
+    return {word for word in words if isinstance(word, str)}
+
+
+def _effects_of(statement: ast.stmt) -> list[ast.AST]:
+    """Return the calls, the star imports and the assignments to parts within a statement."""
+    return [
+        node
+        for node in ast.walk(statement)
+        if isinstance(node, ast.Call)
+        or (isinstance(node, ast.alias) and node.name == "*")
+        or (isinstance(node, ast.Attribute | ast.Subscript) and not isinstance(node.ctx, ast.Load))
+    ]

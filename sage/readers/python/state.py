@@ -74,9 +74,12 @@ class State:
 
     def read(self, holder: Mutable, key: Any) -> Value:
         """Return what a slot holds. The caller has seen that there is one."""
-        if holder.serial is not None and not self.loading:
-            if (holder.serial, key) not in self.written:
-                self.read_first.setdefault((holder.serial, key), self.here)
+        if (
+            holder.serial is not None
+            and not self.loading
+            and (holder.serial, key) not in self.written
+        ):
+            self.read_first.setdefault((holder.serial, key), self.here)
         return self.slots(holder)[key]
 
     def write(self, holder: Mutable, key: Any, value: Value) -> None:
@@ -143,9 +146,13 @@ class State:
                         f"the global {name} is assigned after line {line}, {KEPT_STATE}; "
                         "if it is an input, say what it holds with --bind"
                     )
-            elif name in self.module.slots and not isinstance(value, Input):
-                if name in self.trace.options.bound and name not in self.inputs:
-                    raise self.error(f"the file gives {name} a value, so --bind cannot")
+            elif (
+                name in self.module.slots
+                and not isinstance(value, Input)
+                and name in self.trace.options.bound
+                and name not in self.inputs
+            ):
+                raise self.error(f"the file gives {name} a value, so --bind cannot")
         if name in self.module.slots:
             return self.read(self.module, name)
         if name == "__name__":
