@@ -70,7 +70,7 @@ def test_emitted_c_is_proved_again(isoproof, examples):
         ("xadd.txt --as xdbl", r"xadd.txt, line 3, column 6: undefined name X2"),
         ("xadd.txt --as xad", "did you mean xadd"),
         ("xadd.txt --as xadd --equals xadd.txt", "either"),
-        ("xadd.txt --as xadd --function f", "is not C"),
+        ("xadd.txt --as xadd --function f", "is read as text"),
         ("xadd.txt --as xadd --emit c --json", "choose one"),
         ("isogeny4.c --as xadd --function f", "no function f; it defines four_curve, four_image"),
         ("isogeny4.c --as xadd --op f=root", "one of add, sub"),

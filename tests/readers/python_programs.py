@@ -7,8 +7,10 @@ comprehensions shadow one another all the time, and most programs still run.
 """
 
 import random
+import signal
 import sys
 from collections import Counter
+from contextlib import contextmanager
 from fractions import Fraction
 
 from isoproof.readers.options import Options
@@ -341,6 +343,22 @@ def along(listing, inputs):
     raise AssertionError("the listing returns nothing")
 
 
+@contextmanager
+def limited():
+    """Stop a program that never ends, after two CPU seconds."""
+
+    def stop(*_):
+        raise TimeoutError
+
+    previous = signal.signal(signal.SIGVTALRM, stop)
+    signal.setitimer(signal.ITIMER_VIRTUAL, 2)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        signal.signal(signal.SIGVTALRM, previous)
+
+
 def compare(seed):
     """Return "agrees", "disagrees" or "refused", and whether the program is well defined."""
     text, points = Writer(seed).program(), random.Random(seed)
@@ -351,8 +369,6 @@ def compare(seed):
     except InputError as error:
         assert "line" in str(error) or "nested too deeply" in str(error), error
         reading = None
-        if "bits" in str(error) or "steps" in str(error):  # the interpreter might never finish
-            return "refused", True
 
     def loaded():
         scope = {}
@@ -361,13 +377,16 @@ def compare(seed):
 
     try:
         code = compile(text, "program", "exec")
-        function = loaded()
+        with limited():
+            function = loaded()
+            # One function is called again and again, so that state which it keeps would show.
+            runs = [interpreted(function, inputs) for inputs in samples]
+            fresh = [interpreted(loaded(), inputs) for inputs in samples if reading is None]
     except (NameError, RecursionError):
         return "does not load", False
-    # One function is called again and again, so that state which it keeps would show.
-    runs = [interpreted(function, inputs) for inputs in samples]
+    except TimeoutError:  # as a loop does over a list that it lengthens
+        return "refused" if reading is None else "disagrees", False
     if reading is None:
-        fresh = [interpreted(loaded(), inputs) for inputs in samples]
         return "refused", runs == fresh and any(runs)
     for inputs, expected in zip(samples, runs, strict=True):
         found = [along(listing, inputs) for listing in reading]
