@@ -225,7 +225,7 @@ def _list(claims: list[Claim], as_json: bool) -> None:
 
 def _show(outcome: runner.CheckedClaim, in_full: bool) -> None:
     claim, finding = outcome.claim, outcome.finding
-    if outcome.status == 1:
+    if outcome.status in (1, 4):
         found = "its check broke" if outcome.error else f"found {finding.verdict}"
         print(f"{'FAILED':<11} {claim.name} (expected {claim.expect}, {found})")
     else:

@@ -33,10 +33,12 @@ class CheckedClaim:
 
     @property
     def status(self) -> int:
-        """0 if the claim holds, 3 if it is merely undecided, else 1."""
+        """0 if the claim holds, 3 if it is merely undecided, 4 if its check broke, else 1."""
         if self.ok:
             return 0
-        return 3 if self.finding.verdict is Verdict.UNDECIDED and not self.error else 1
+        if self.error:
+            return 4
+        return 3 if self.finding.verdict is Verdict.UNDECIDED else 1
 
     def as_json(self) -> dict[str, Any]:
         """Return the entry of `prove --json`."""
@@ -123,8 +125,9 @@ def _warm_up() -> None:
 
 
 def status(outcomes: Sequence[CheckedClaim]) -> int:
-    """Return the exit status of a run: a failure outranks an undecided claim."""
-    return min({outcome.status for outcome in outcomes} - {0}, default=0)
+    """Return a run's status: a failure outranks an error, and that an undecided claim."""
+    statuses = {outcome.status for outcome in outcomes}
+    return next((status for status in (1, 4, 3) if status in statuses), 0)
 
 
 def summary(outcomes: Sequence[CheckedClaim]) -> str:
@@ -136,7 +139,8 @@ def summary(outcomes: Sequence[CheckedClaim]) -> str:
     }
     parts = [f"{held[v]} {words.get(v, v)}" for v in Verdict if held[v]]
     bad = Counter(outcome.status for outcome in outcomes)
-    parts += [f"{bad[s]} {word}" for s, word in ((1, "FAILED"), (3, "undecided")) if bad[s]]
+    endings = {1: "FAILED", 4: "BROKE", 3: "undecided"}
+    parts += [f"{bad[s]} {word}" for s, word in endings.items() if bad[s]]
     total = len(outcomes)
     if total == 1:
         head = "1 claim holds" if bad[0] else "0 of 1 claim hold"

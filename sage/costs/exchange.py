@@ -11,7 +11,7 @@ from isoproof.curves.xonly import XZ, CurveAC
 from isoproof.params.files import load
 from isoproof.params.parameter_set import Basis
 from isoproof.protocols.sidh import Sidh, j_invariant
-from isoproof.support.errors import IsoproofError
+from isoproof.support.errors import InternalError
 from isoproof.support.seeded import Stream
 
 
@@ -53,7 +53,7 @@ def exchange_stages(prime: str) -> tuple[Stage, ...]:
     public = [isogeny(s.basis, key, params.A, s.basis.triple, s.other.triple) for s, key in sides]
     shared = [isogeny(s.basis, key, *public[1 - i])[0] for i, (s, key) in enumerate(sides)]
     if len({j_invariant(xonly.curve(a)) for a in shared}) != 1:
-        raise IsoproofError("internal error: the counted exchange does not agree")
+        raise InternalError("internal error: the counted exchange does not agree")
     return tuple(stages[key] for key in sorted(stages))
 
 

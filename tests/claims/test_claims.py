@@ -49,10 +49,12 @@ def test_a_run_tells_failures_errors_and_delays_apart():
     claims = [Claim(name, "", "", Verdict.PROVED, check) for name, check in checks.items()]
     outcomes = list(runner.run(claims, jobs=2, seconds=2))
     assert [(o.claim.name, o.status) for o in outcomes] == list(
-        zip(checks, (0, 3, 1, 1), strict=True)
+        zip(checks, (0, 3, 1, 4), strict=True)
     )
     assert [runner.status(outcomes[:n]) for n in (1, 2, 3)] == [0, 3, 1]
-    assert runner.summary(outcomes) == "1 of 4 claims hold: 1 proved, 2 FAILED, 1 undecided"
+    assert [runner.status(outcomes), runner.status(outcomes[1::2])] == [1, 4]
+    summary = "1 of 4 claims hold: 1 proved, 1 FAILED, 1 BROKE, 1 undecided"
+    assert runner.summary(outcomes) == summary
 
 
 def test_an_identity_lists_what_it_divides_by():
