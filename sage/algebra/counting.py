@@ -16,7 +16,7 @@ class Unit(Enum):
     SQR = "S"
     INV = "I"
     ROOT = "R"  # a square root
-    CHARACTER = "Q"  # a test for being a square
+    LEGENDRE = "Q"  # a test for being a square
     ADD = "a"  # a sum, difference, negation or doubling
     SHIFT = "h"  # a product with 4, 8, …, or a halving
     CONJ = "c"

@@ -6,12 +6,13 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from isoproof.algebra import cas
+from isoproof.curves.affine import Affine
 from isoproof.fields.extension import EXTENSIONS
 from isoproof.fields.fp2 import Fp2
 from isoproof.oracles.group_law import Montgomery, Point
 from isoproof.oracles.pari_curve import PariCurve
 from isoproof.oracles.weierstrass import Weierstrass
-from isoproof.pairings.curve import Affine, Curve
+from isoproof.pairings.curve import Curve
 from isoproof.prover.finding import Finding
 from isoproof.prover.identities import identity
 

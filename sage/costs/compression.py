@@ -55,7 +55,7 @@ def products(cost: Cost, field: Fp2) -> Fraction:
     and an inversion.
     """
     legendre = _exponentiation(field)
-    extra = {(Kind.FP, Unit.CHARACTER): legendre, (Kind.FP2, Unit.ROOT): 2 * legendre + 100}
+    extra = {(Kind.FP, Unit.LEGENDRE): legendre, (Kind.FP2, Unit.ROOT): 2 * legendre + 100}
     return units.weigh(cost, {**_WEIGHTS, **extra})
 
 
@@ -111,7 +111,7 @@ def basis_costs(params: ParameterSet, runs: int) -> dict[str, list[Cost]]:
             costs.setdefault(name, []).append(units.expand(tally.cost - before, field.extension))
             before = tally.cost
     # The printed Algorithm 4.1 lacks the one Legendre symbol by which a wrong class is noticed.
-    test = units.expand(Cost({(Kind.FP2, Unit.CHARACTER): 1}), field.extension)
+    test = units.expand(Cost({(Kind.FP2, Unit.LEGENDRE): 1}), field.extension)
     costs["entangled, from the hint, untested"] = [
         c - test for c in costs["entangled, from the hint"]
     ]

@@ -92,7 +92,7 @@ def _in_base_field(key: FieldUnit, extension: Extension) -> Cost:
         return Cost({key: 1})
     if unit in (Unit.ADD, Unit.SHIFT):
         return Cost({(Kind.FP, unit): 2})
-    if unit is Unit.CHARACTER:
+    if unit is Unit.LEGENDRE:
         return extension.formulas["norm"].program.cost + Cost({(Kind.FP, unit): 1})
     operation = {Unit.MUL: "mul", Unit.SQR: "sqr", Unit.INV: "inverse", Unit.CONJ: "conj"}[unit]
     return extension.formulas[operation].program.cost

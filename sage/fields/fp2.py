@@ -55,7 +55,7 @@ class Fp:
     def is_square(self, x: Element | int) -> bool:
         """Return whether x is a square; 0 is one."""
         if self.tally:
-            self.tally.charge(Kind.FP, Unit.CHARACTER)
+            self.tally.charge(Kind.FP, Unit.LEGENDRE)
         return bool(cas.ZZ(int(x)).kronecker(self.p) >= 0)
 
     def sqrt(self, x: Element | int) -> Element | None:

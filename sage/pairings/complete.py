@@ -8,8 +8,7 @@ gives the Tate pairing by Weil reciprocity.
 
 from isoproof.algebra.formula import formula
 from isoproof.algebra.ring import R, constant
-from isoproof.curves.affine import Affine
-from isoproof.curves.affine import affine_sum as affine_sum
+from isoproof.curves.affine import Affine, affine_sum
 from isoproof.fields.fp2 import Element
 from isoproof.support.sources import CAI
 

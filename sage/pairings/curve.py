@@ -6,7 +6,7 @@ from typing import Generic, NamedTuple, TypeAlias
 
 from isoproof.algebra.formula import formula
 from isoproof.algebra.ring import R
-from isoproof.curves.affine import Affine as Affine
+from isoproof.curves.affine import Affine
 from isoproof.curves.xonly import XZ
 from isoproof.fields.fp2 import Element, Fp2
 from isoproof.support.errors import InputError

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from isoproof.fields.integers import strip
 from isoproof.gen.c.component import Component
 from isoproof.gen.c.kernels.describe import multiple_of_p
 from isoproof.gen.c.kernels.emit import has_row_kernel, print_kernels, print_row_kernel
@@ -17,10 +18,6 @@ def divsteps(bits: int) -> int:
     constant-time modular inversion, Theorem 1.
     """
     return -(-(9437 * bits + 1) // 4096)
-
-
-def _two_adicity(n: int) -> int:
-    return (n & -n).bit_length() - 1
 
 
 def _macros(values: Mapping[str, tuple[object, str]]) -> str:
@@ -67,12 +64,11 @@ def _root_constants(layout: Layout) -> dict[str, tuple[object, str]]:
     """Return the constants of src/field/field_sqrt.c, which explains them."""
     p, extension = layout.p, layout.extension
     # In a normal basis w - w^p has trace 0; in a polynomial one w has.
-    (c0, c1), square = (
-        ((1, -1), extension.discriminant) if extension.c1 else ((0, 1), -extension.c0)
-    )
-    adicity = _two_adicity(p - 1)
-    exponent = (p - 1) >> (adicity + 1)
-    ones = _two_adicity(exponent + 1)
+    c0, c1 = (1, -1) if extension.c1 else (0, 1)
+    square = extension.discriminant if extension.c1 else -extension.c0
+    m, adicity = strip(2, p - 1)
+    exponent = (m - 1) // 2
+    _, ones = strip(2, exponent + 1)
     twist = pow(square, exponent, p)
     scale = pow(4 * square, -1, p)
     return {

@@ -9,8 +9,8 @@ from isoproof.algebra.record import Recorder
 from isoproof.algebra.ring import Pair
 from isoproof.claims._miller import Generic, generically, textbook
 from isoproof.claims.claim import Claim, Topic
+from isoproof.curves.affine import Affine
 from isoproof.pairings import lines, steps
-from isoproof.pairings.curve import Affine
 from isoproof.pairings.jacobian import Jacobian, Modified
 from isoproof.pairings.steps import Coordinates, Step
 from isoproof.prover.finding import Finding

@@ -9,11 +9,12 @@ from isoproof.claims import _fast_loops
 from isoproof.claims._miller import Generic, generically, on_montgomery, textbook
 from isoproof.claims.checks import Satisfies
 from isoproof.claims.claim import Claim, Topic
+from isoproof.curves.affine import Affine, affine_sum
 from isoproof.curves.xonly import XZ, x_dbl_add_unit, x_dbl_affine
 from isoproof.oracles.group_law import Montgomery
 from isoproof.pairings import complete, cubical, cyclotomic, jacobian
 from isoproof.pairings import curve as models
-from isoproof.pairings.curve import Affine, CurveAB
+from isoproof.pairings.curve import CurveAB
 from isoproof.prover.identities import all_of, identity
 from isoproof.support.sources import CAI, ZANON
 
@@ -42,7 +43,7 @@ def _model_claims() -> Iterator[Claim]:
         "3x² + a at a point R of order 2: these give the leading coefficients.",
         lambda: all_of([generically(_affine, addend=True), generically(_at_order_two, order=2)]),
         complete.cubic_derivative,
-        complete.affine_sum,
+        affine_sum,
         complete.affine_line,
         jacobian.jacobian_scale,
     )
