@@ -345,13 +345,13 @@ def along(listing, inputs):
 
 @contextmanager
 def limited():
-    """Stop a program that never ends, after two CPU seconds."""
+    """Stop a program that never ends, after half a CPU second."""
 
     def stop(*_):
         raise TimeoutError
 
     previous = signal.signal(signal.SIGVTALRM, stop)
-    signal.setitimer(signal.ITIMER_VIRTUAL, 2)
+    signal.setitimer(signal.ITIMER_VIRTUAL, 0.5)
     try:
         yield
     finally:
