@@ -13,7 +13,7 @@ from isoproof.readers.options import Options
 
 Scalar: TypeAlias = Element | int | Fraction
 
-MAX_STEPS = 1_000_000  # of a reader, on all paths together
+MAX_STEPS = 300_000  # of a reader, on all paths together
 MAX_CALLS = 40  # inside one another
 MAX_LENGTH = 10_000  # of a list
 _INTEGER = {"add": operator.add, "sub": operator.sub, "mul": operator.mul}

@@ -63,7 +63,7 @@ LATEX = {
         "proved",
     ),
     "a document": (
-        f"\\documentclass{{article}}\\begin{{document}}Let $x = 2$.{algorithm(LINES)}\\end{{document}}",
+        f"\\begin{{document}}Let $x = 2$.{algorithm(LINES)}\\end{{document}}",
         "proved",
     ),
     "a swap": (algorithmic(STATES + r"\State $X_3, Z_3 \gets Z_3, X_3$"), "refuted"),

@@ -177,7 +177,8 @@ SOURCES = {
 @pytest.mark.parametrize(("suffix", "kind"), [(s, kind) for s in SOURCES for kind in SOURCES[s]])
 def test_sources(tmp_path, suffix, kind):
     text, expected = SOURCES[suffix][kind]
-    assert_outcome(outcome(tmp_path, f"f.{suffix}", text), expected)
+    functions = ["dbl"] * ("func dbl" in text)
+    assert_outcome(outcome(tmp_path, f"f.{suffix}", text, functions=functions), expected)
 
 
 @pytest.mark.parametrize("text", [RUST, GO, go_function(), magma_function()])

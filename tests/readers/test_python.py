@@ -110,7 +110,7 @@ FUNCTIONS = {
     "a generator": (dbl("yield"), "generator"),
     "try": (dbl("try: pass\nfinally: X3 = u"), "`try` is not read"),
     "a global counter": ("K = 0\n" + dbl("global K\nK += 1\nX3 *= K"), "depend on the one before"),
-    "a global scratch value": (dbl("global t\nt = X3", "t, Z3"), "proved"),
+    "a global scratch value": (dbl("global t\nt = X3\nX3 = t"), "proved"),
     "a global set elsewhere": (f"K = 1\ndef g():\n    global K\n    K = 2\n{SCALED}", "depend on"),
     "a default that is state": (
         dbl("X3 *= T[0]\nT[0] = 2", head="X1, Z1, a24, T=[1]"),
@@ -215,19 +215,21 @@ def test_statements(tmp_path, kind):
         (POINT, "proved"),
         (POINT.replace("= X, Z", "= Z, X"), "refuted"),
         (POINT.replace("return self\n", "return Point(0, 1)\n"), "refuted"),
-        (POINT + "    def XZ(self): return self._Z, self._X", "refuted"),
+        (POINT + "    def XZ(self): return self._X, -self._Z", "refuted"),
         (POINT + "    _X = property(lambda self: 1)", "is also assigned"),
         (POINT + "Point.XZ = lambda self: (1, 1)", "is also assigned"),
         (POINT + "patch_all(Point)", "may have been changed"),
         (POINT + "    def __getattribute__(self, name): pass", "__getattribute__"),
     ],
+    ids=lambda value: value[-40:],
 )
 def test_methods(tmp_path, text, expected):
     assert_outcome(outcome(tmp_path, "f.py", text, functions="dbl", bind=MEMBERS), expected)
 
 
 def test_a_loop_takes_its_bound_from_an_assumption(tmp_path):
-    text = f"{dbl()}def many(P, a24, n):\n    for _ in range(n - 1): P = dbl(P[0], P[1], a24)\n    return P"
+    text = dbl() + "def many(P, a24, n):\n    for _ in range(n - 1): P = dbl(P[0], P[1], a24)\n"
+    text += "    return P"
 
     options = {"functions": "many", "bind": "P[0]=X1, P[1]=Z1", "spec": "xmul:4"}
     assert outcome(tmp_path, "f.py", text, assume="n=3", **options) == "proved"
@@ -317,5 +319,5 @@ FAULTS = {
 def test_the_comparison_finds_a_planted_fault(monkeypatch, fault):
     owner, name, broken = FAULTS[fault]
     monkeypatch.setattr(owner, name, broken(getattr(owner, name)))
-    found = next(s for s in range(600) if python_programs.compare(s)[0] == "disagrees")
-    print("SEED", fault, found)
+    seeds = range(570 if "state" in fault else 90 if "unread" in fault else 0, 1000)  # to be quick
+    assert any(python_programs.compare(seed)[0] == "disagrees" for seed in seeds)

@@ -19,7 +19,7 @@ def outcome(folder, name, text, spec="xdbl", **options):
 def assert_outcome(found, expected):
     """Expect a verdict, or else a refusal at a line whose message has some words."""
     if expected in ("proved", "refuted"):
-        assert found == expected
+        assert found == expected, found
     else:
         assert re.match(r"refused: , line \d+, column \d+: ", found), found
-        assert expected in found
+        assert expected in found, found

@@ -101,6 +101,9 @@ class Rust(Parser):
         if self.token.text == "#" and self.ahead(2) in _PLAIN_ATTRIBUTES:
             self.at = self.after_group(self.at + 1)
             return Node("block", None, (), place)
+        if self.token.text == "impl":  # its functions are found when they are called
+            self.at = self.after_group(self._body_from(self.at) or self.at)
+            return Node("block", None, (), place)
         if self.token.text == "{":
             return self.block()
         if self.accept("if"):

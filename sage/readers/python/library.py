@@ -22,7 +22,7 @@ from isoproof.readers.python.values import (
     List,
     Value,
 )
-from isoproof.readers.trace import unknown_call
+from isoproof.readers.trace import MAX_LENGTH, unknown_call
 
 _MODULES = ("builtins", "functools", "copy", "collections", "dataclasses", "typing", "sage")
 _ELEMENT_METHODS = {
@@ -125,12 +125,15 @@ class Library(Objects):
     def _of_container(self, receiver: List | Dict, name: str, given: Sequence[Value]) -> Value:
         if isinstance(receiver, Dict):
             raise self.error(f"the method {name} of a dictionary is not read")
+        if name == "append" and len(given) == 1:
+            if (length := self.length(receiver)) >= MAX_LENGTH:
+                self.fits(length + 1)
+            self.write(receiver, length, given[0])
+            return None
         items = self.values(receiver)
         match name, given:
             case "copy", []:
                 return self.new_list(items)
-            case "append", [value]:
-                items.append(value)
             case "extend", [values] if not isinstance(values, Lazy):
                 items += self.values(values)
             case "insert", [index, value]:
