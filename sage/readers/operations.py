@@ -47,14 +47,12 @@ _SPELLINGS = {
     "double": "dbl|double",
     "half": "half|halve|div2|div_by_2",
     "third": "div3",
-    "conj": "conj|conjugate",
+    "conj": "conj|conjugate|(?<=p2_)frob(?:enius)?",
     "scale": "mul_small|mul_int|mul_ui",
     "copy": "copy|cpy|correction",
     "zero": "zero|set_?zero|set0",
     "one": "one|set_?one|set1",
     "constant": "set_small|set_int|set_ui",
-}
-_SELECTION_SPELLINGS = {
     "is_zero": "is_?zero|is0",
     "is_one": "is_?one|is1",
     "is_equal": "is_?equal|equals?|eq",
@@ -66,13 +64,24 @@ _SELECTION_SPELLINGS = {
 _FIELD = r"(?:[a-z0-9]+_)*?(?:fp2?|fq2?|mp2?|fe\d*|gf\d*|felem|field)_?"
 # Three or four digits are the length of a prime, as in fp2mul434_mont.
 _VARIANT = r"(?:_?\d{3,4})?(?:_mont|_p[24]|_asm|_c|_ct|_?fast|_lazy)*"
+_CONSTANT = f"(?:{_FIELD})?(?:mont_|montgomery_)?(one|zero)(?:_mont)?|{_FIELD}_([01])"
 _COPY = r"copy_(?:\w+_)?(?:point|curve)"
+
+
+def operand_count(operation: str) -> int:
+    """Return the number of elements that an operation reads."""
+    if operation in OPERATIONS:
+        return sum(word in ("x", "y") for word in OPERATIONS[operation].split())
+    return (TESTS | CHOICES)[operation]
+
+
+def takes_integer(operation: str) -> bool:
+    """Return whether an operation has an integer argument."""
+    return operation in CHOICES or "k" in OPERATIONS.get(operation, "").split()
 
 
 def guess(function: str, arguments: int) -> str | None:
     """Return the operation that a function's name stands for, if that is plain."""
-    if function == "assert":
-        return "skip"
     if re.fullmatch(_COPY, function):
         return "copy"
     for operation, spellings in _SPELLINGS.items():
@@ -82,12 +91,21 @@ def guess(function: str, arguments: int) -> str | None:
     return None
 
 
-def guess_selection(function: str) -> str | None:
-    """Return the test or the choice that a function's name stands for, if that is plain."""
-    for operation, spellings in _SELECTION_SPELLINGS.items():
-        if re.fullmatch(f"{_FIELD}(?:{spellings}){_VARIANT}", function.lower()):
-            return operation
-    return None
+def guess_constant(name: str) -> int | None:
+    """Return 0 or 1, if that is plainly what the name of a constant stands for."""
+    match = re.fullmatch(_CONSTANT, name.lower())
+    return None if match is None else int((match[1] or match[2]) in ("one", "1"))
+
+
+def guess_degree(function: str) -> int | None:
+    """Return 1 or 2, if a function's name says that it works in F_p or in F_p²."""
+    match = re.search(r"(?:^|_)[fm]p(2?)(?!\d)", function.lower())
+    return None if match is None else int(match[1] or 1)
+
+
+def is_about_squares(function: str) -> bool:
+    """Return whether a function's name is that of a square root, or of a test for squares."""
+    return bool(re.fullmatch(f"{_FIELD}(?:sqrt|is_?square|legendre)\\w*", function.lower()))
 
 
 def names_a_field(name: str) -> bool:

@@ -51,7 +51,7 @@ def test_a_function_that_cannot_be_guessed_is_named():
     assert not judge(text, "xdbl", bind=BIND, op={"minus": "add"})
 
 
-@pytest.mark.parametrize("name", ["fp2_sqrt", "xADD", "ec_add", "fp2_mul2", "fp2_mul3", "fe_sq2"])
+@pytest.mark.parametrize("name", ["fp2_cube", "xADD", "ec_add", "fp2_mul2", "fp2_mul3", "fe_sq2"])
 def test_no_guess_is_rash(name):
     with pytest.raises(InputError, match=f"unknown function {name}"):
         judge(f"{name}(&t, &P->x);", "xdbl", bind=BIND)

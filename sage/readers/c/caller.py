@@ -16,14 +16,21 @@ from isoproof.readers.c.paths import ONE, ZERO
 from isoproof.readers.c.statements import adjusted
 from isoproof.readers.c.syntax import Function, Node, Variable
 from isoproof.readers.c.trust import Trust
-from isoproof.readers.c.values import Aggregate, Block, Element, Leaf, Pointer, Unknown, Value
+from isoproof.readers.c.values import (
+    Aggregate,
+    Block,
+    Element,
+    Leaf,
+    Pointer,
+    Unknown,
+    Value,
+    fault,
+)
+from isoproof.readers.c.words import word_modulus
 from isoproof.readers.listing import Place
+from isoproof.readers.operations import guess_constant
 from isoproof.readers.tokens import member_path
 from isoproof.support.errors import InputError
-
-
-class StateError(InputError):
-    """A variable is read that an earlier call may have set."""
 
 
 class Output(NamedTuple):
@@ -50,12 +57,8 @@ class Caller:
     """
 
     def __init__(self, trust: Trust, layout: Layout, evaluate: Callable[[Node], Value]) -> None:
-        self.trust, self.options, self.layout, self.evaluate = (
-            trust,
-            trust.options,
-            layout,
-            evaluate,
-        )
+        self.trust, self.options = trust, trust.options
+        self.layout, self.evaluate = layout, evaluate
         self.function = ""
         self.outputs: dict[str, Output] = {}
         self.left: dict[str, Output] = {}  # by earlier functions, integers too
@@ -79,7 +82,7 @@ class Caller:
     def parameters(self, name: str, function: Function) -> list[Block]:
         """Return the storage of a function's parameters."""
         self._begin(name)
-        blocks = {}
+        blocks: dict[str, Block] = {}
         for parameter in function.parameters or ():
             block = Block(parameter.name, adjusted(parameter.type), start=self._input)
             if block.type.kind == "pointer" and block.type.target.size:
@@ -238,21 +241,25 @@ class Caller:
         name, is_element = member_path(spelled), self.layout.is_element(leaf.type)
         stated = self._is_bound(name) or self._is_bound(f"{self.function}:{name}")
         constant = variable.type.const or statics.never_changes(variable, self.trust)
+        meaning = guess_constant(spelled) if constant and is_element and not stated else None
         if constant and variable.initial is not None:
             block.const, value = True, self._initial(variable, leaf)
-            if not is_element or not isinstance(value, Unknown | int) or value == 0:
+            by_limbs = is_element and isinstance(value, Unknown | int) and value != 0
+            is_one = meaning == 1 and not word_modulus(leaf.type, self.trust)
+            if not by_limbs or not (stated or is_one):
                 return value
-            if not stated and not (isinstance(value, Unknown) and _constant_named(spelled) == ONE):
-                return value
-        if constant and is_element and not stated and (named := _constant_named(spelled)):
-            self.trust.by_name[spelled] = named.name
-            return named
+        if meaning is not None:
+            self.trust.by_name[spelled] = str(meaning)
+            return ONE if meaning else ZERO
         if not constant:
-            if variable.storage == "static" and not (
-                variable.at_file_scope and (stated or self._given(name))
-            ):
-                raise state_error(spelled, place)
-            if variable.storage == "static" or not stated:
+            given = stated or bool(self._given(name))
+            if variable.storage == "static" and not (variable.at_file_scope and given):
+                if is_element:
+                    raise fault(place, keeps_state(spelled))
+                return Unknown(keeps_state(spelled), is_state=True)  # it may just count calls
+            # An integer with no value is refused where it matters. A bound global is an input.
+            is_input = stated and variable.storage != "static"
+            if not is_input and (given or is_element or leaf.type.kind != "integer"):
                 self.read_first.setdefault((variable, leaf.offset), place)
         return self._input(block, leaf, place)
 
@@ -320,18 +327,9 @@ class Caller:
                 yield name, Output(value, function.place, None, self.function)
 
 
-def state_error(name: str, place: Place) -> StateError:
-    """Return the error for reading what an earlier call may have written."""
-    return StateError(
-        str(place.error(f"{name} is read before it is written, and so keeps state between calls"))
-    )
-
-
-def _constant_named(name: str) -> Element | None:
-    match = re.fullmatch(r"(?:\w*_)?(one|zero)", name, re.IGNORECASE)
-    if match is None or re.search("minus|neg", name, re.IGNORECASE):
-        return None
-    return ONE if match[1].lower() == "one" else ZERO
+def keeps_state(name: str) -> str:
+    """Return the reason for refusing to read what an earlier call may have written."""
+    return f"{name} is read before it is written, and so keeps state between calls"
 
 
 def _held(number: int, name: str, declared: Type, place: Place) -> int:

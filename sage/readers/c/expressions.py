@@ -1,7 +1,9 @@
 """Evaluate expressions. Integers and pointers are computed; field elements are only moved."""
 
 import abc
+import shlex
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 from isoproof.readers.c import integers
@@ -18,6 +20,7 @@ from isoproof.readers.c.values import (
     Unknown,
     Value,
     opaque,
+    unread,
 )
 from isoproof.readers.listing import Place
 
@@ -64,7 +67,7 @@ class Expressions(abc.ABC):
             return pointer.narrowed(0, held.size)
         value = self.memory.load(location, node.place)
         if isinstance(value, Unknown) and value.unset and not held.is_record:
-            raise node.place.error(value.reason)
+            raise value.error(node.place)
         if isinstance(value, Pointer):
             self.memory.check(value, 0, node.place)
         return value
@@ -81,14 +84,14 @@ class Expressions(abc.ABC):
 
     def values(self, nodes: Sequence[Node], place: Place) -> list[Value]:
         """Return the values of operands."""
-        return self.unordered([lambda n=n: self.value(n) for n in nodes], place)  # type: ignore[misc]
+        return self.unordered([partial(self.value, node) for node in nodes], place)
 
     def integer(self, value: Value, place: Place) -> int:
         """Return a value on which the run depends."""
         if isinstance(value, int):
             return value
         if isinstance(value, Unknown):
-            raise place.error(value.reason)
+            raise value.error(place)
         if isinstance(value, Element):
             if self.is_fragment and "#" not in value.name:  # its type is not declared
                 raise opaque(
@@ -109,7 +112,7 @@ class Expressions(abc.ABC):
         if isinstance(value, Pointer):
             return value
         if isinstance(value, Unknown):
-            raise place.error(value.reason)
+            raise value.error(place)
         raise place.error("a null pointer is used" if value == 0 else "this is no address")
 
     def converted(self, value: Value, target: Type, place: Place) -> Value:
@@ -117,7 +120,7 @@ class Expressions(abc.ABC):
         if target.kind == "void":
             return None
         if target.kind == "other":
-            raise opaque(place, f"the type {target} is not read")
+            raise unread(place, f"the type {target} is not read")
         if isinstance(value, Unknown):
             return value
         if target.is_record:
@@ -153,7 +156,9 @@ class Expressions(abc.ABC):
         return function
 
     def _unsupported(self, node: Node) -> Value:
-        raise opaque(node.place, f"{node.value} is not read")
+        raise (opaque if node.value == "assembly" else unread)(
+            node.place, f"{node.value} is not read"
+        )
 
     def _convert(self, node: Node) -> Value:
         (operand,) = node.parts
@@ -208,7 +213,7 @@ class Expressions(abc.ABC):
     def _unary(self, node: Node) -> Value:
         value = self.value(node.parts[0])
         if isinstance(value, Unknown):
-            return Unknown(value.reason)
+            return value.derived()
         if node.value == "!":
             return int(
                 not isinstance(value, Pointer | Function) and not self.integer(value, node.place)
@@ -237,7 +242,7 @@ class Expressions(abc.ABC):
         numbers = [x if isinstance(x, Unknown) else self.integer(x, at) for x in (left, right)]
         for number in numbers:
             if isinstance(number, Unknown):
-                return Unknown(number.reason)
+                return number.derived()
         first, second = self.integer(left, at), self.integer(right, at)
         result = integers.binary(sign, first, second, common, at)
         self._refuse_unknown_width(common, [first, second, result], at)
@@ -261,7 +266,7 @@ class Expressions(abc.ABC):
         sign, place = node.value, node.place
         for value in (left, right):
             if isinstance(value, Unknown):
-                raise place.error(value.reason)
+                raise value.error(place)
         if isinstance(left, Pointer) and isinstance(right, Pointer):
             if left.block is right.block:
                 if sign != "-":
@@ -312,7 +317,7 @@ class Expressions(abc.ABC):
         location = self.locate(node)
         value = self.memory.load(location, node.place)
         if isinstance(value, Unknown) and value.unset:
-            raise node.place.error(value.reason)
+            raise value.error(node.place)
         return location, value
 
     def _stored(self, location: Location, value: Value, mark: int, place: Place) -> Value:
@@ -397,8 +402,4 @@ class Expressions(abc.ABC):
 
 def assume(name: str) -> str:
     """Return the advice for an integer input that has no value."""
-    return (
-        f"give it with --assume {name}=1"
-        if name.isidentifier()
-        else f"give it with --assume '{name}=1'"
-    )
+    return f"give it with --assume {shlex.quote(f'{name}=1')}"

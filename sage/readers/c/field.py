@@ -2,11 +2,13 @@
 
 import abc
 import re
-from collections.abc import Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from isoproof.readers.c import integers
-from isoproof.readers.c.bodies import Behaviour, Call, Examination, Machine, word_modulus
+from isoproof.readers.c.bodies import Behaviour, Call, Machine
+from isoproof.readers.c.coordinates import examine
 from isoproof.readers.c.datatypes import UNDECLARED, Type
 from isoproof.readers.c.memory import Layout, Memory
 from isoproof.readers.c.paths import ONE, ZERO, Path, item_of
@@ -23,8 +25,9 @@ from isoproof.readers.c.values import (
     Value,
     opaque,
 )
+from isoproof.readers.c.words import word_modulus
 from isoproof.readers.listing import Place
-from isoproof.readers.operations import CHOICES, TESTS, TRUTHS
+from isoproof.readers.operations import CHOICES, TESTS, TRUTHS, guess_degree
 
 _SMALL = 16  # a constant in a one-word field that is no larger is meant as that integer
 
@@ -44,6 +47,7 @@ class FieldOperations(Statements):
     def __init__(self, trust: Trust, layout: Layout, path: Path) -> None:
         super().__init__(Memory(layout), trust.program.is_fragment, trust.program.end)
         self.trust, self.path = trust, path
+        self._degrees: dict[Hashable, tuple[int, Function]] = {}
 
     @abc.abstractmethod
     def another(self, layout: Layout, path: Path) -> Machine:
@@ -58,7 +62,7 @@ class FieldOperations(Statements):
             if words and words[0].identity != UNDECLARED:
                 value = self.from_limbs(words[0], {0: value}, place)
         if isinstance(value, Unknown):
-            raise place.error(value.reason)
+            raise value.error(place)
         if not isinstance(value, Element):
             raise opaque(place, "a field element is needed here")
         return value
@@ -67,14 +71,11 @@ class FieldOperations(Statements):
         numbers = [limb for limb in limbs.values() if limb != 0]
         if not numbers:
             return ZERO
-        if isinstance(numbers[0], Element):
+        if any(isinstance(number, Element) for number in numbers):
             raise opaque(place, "this makes a field element of its parts")
-        if (
-            isinstance(numbers[0], int)
-            and 0 < numbers[0] <= _SMALL
-            and word_modulus(element, self.trust)
-        ):
-            return self.path.compute("constant", (), place, numbers[0])
+        number = limbs.get(0) if len(numbers) == 1 else None
+        if isinstance(number, int) and 0 < number <= _SMALL and word_modulus(element, self.trust):
+            return self.path.compute("constant", (), place, number)
         return Unknown(
             f"the constant of line {place.line} is given by its limbs, whose meaning is not known; "
             "if it is a global, say what it is with --bind"
@@ -123,6 +124,8 @@ class FieldOperations(Statements):
         for argument in given.values():
             if operation not in MOVES and not self.layout.is_element(argument.type):
                 raise opaque(argument.place, f"{function.written} is given no field element here")
+        if function.read is None and not signature.stated:
+            self._refuse_two_fields(function, given.values())
         targets, operands = self._roles(function, signature, place)
         if any(given[i].pointer is None for i in targets):
             raise place.error(f"{function.written} cannot put a result in what is passed by value")
@@ -152,12 +155,32 @@ class FieldOperations(Statements):
         else:
             places = [given[i].place for i in operands]
             items = [item_of(self.element(v, p), p) for v, p in zip(inputs, places, strict=True)]
+            if operation == "mul" and inputs[0] == inputs[1] and self._is_squaring():
+                operation, items = "sqr", items[:1]
             results = [self.path.compute(operation, items, place, integer)]
         for i, result in zip(targets, results, strict=False):
             self._write(given[i], result)
         if signature.returned:
             return results[0]
         return Unknown(f"what {function.written} returns is not known")
+
+    def _is_squaring(self) -> bool:
+        """Return whether the running function is the library's squaring, and so costs one."""
+        running = self.frames[-1].function
+        count = len(running.parameters or ()) if running else 0
+        return running is not None and self.trust.signatures.operation(running, count) == "sqr"
+
+    def _refuse_two_fields(self, function: Function, arguments: Iterable[_Argument]) -> None:
+        """Refuse an object that is given to a function of F_p and to one of F_p²."""
+        if (degree := guess_degree(function.name)) is None:
+            return
+        for argument in arguments:
+            if (pointer := argument.pointer) is not None:
+                key = pointer.block, pointer.offset, argument.type.key
+                before, other = self._degrees.setdefault(key, (degree, function))
+                if before != degree:
+                    both = f"{other.written} and to {function.written}, which are of two fields"
+                    raise argument.place.error(f"{self._name(argument)} is given to {both}")
 
     def _refuse_mixed_types(
         self,
@@ -217,26 +240,22 @@ class FieldOperations(Statements):
             keys = {
                 i: (a.pointer.block, a.pointer.offset) if a.pointer else i for i, a in given.items()
             }
-            distinct = list(dict.fromkeys(keys.values()))
-            number = {i: distinct.index(key) for i, key in keys.items()}
-            types = {number[i]: argument.type for i, argument in given.items()}
-            arguments = tuple(map(number.get, range(len(given) + (signature.integer is not None))))
-            targets, operands = (tuple(number[i] for i in role) for role in roles)
-            call = Call(
-                function,
-                signature.operation,
-                arguments,
-                tuple(types.values()),
-                operands,
-                targets,
-                integer,
-                signature.stated,
-            )
-            key = function, arguments, operands, targets, integer
+
+            def call_with(keys: Mapping[int, Hashable]) -> Call:
+                distinct = list(dict.fromkeys(keys.values()))
+                number = {i: distinct.index(key) for i, key in keys.items()}
+                types = tuple({number[i]: argument.type for i, argument in given.items()}.values())
+                count = len(given) + (signature.integer is not None)
+                targets, operands = (tuple(number[i] for i in role) for role in roles)
+                arguments = tuple(map(number.get, range(count)))
+                return Call(function, signature, arguments, types, operands, targets, integer)
+
+            call = call_with(keys)
+            key = function, call.arguments, call.operands, call.targets, integer
             if key not in self.trust.examined:
-                self.trust.examined[key] = Examination(
-                    call, place, self.trust, self.another
-                ).behaviour()
+                if len(call.types) < len(given):
+                    call = replace(call, apart=call_with({i: i for i in given}))
+                self.trust.examined[key] = examine(call, place, self.trust, self.another)
             behaviour = self.trust.examined[key]
         if behaviour.exact:
             self.trust.checked[function.written] = None
@@ -281,7 +300,7 @@ class FieldOperations(Statements):
         (number, node), name, choice = condition, function.written, behaviour.choice
         for value in inputs:
             if isinstance(value, Unknown) and value.unset:
-                raise node.place.error(value.reason)
+                raise value.error(node.place)
         known = True
         if choice is None:
             assert signature.integer is not None
@@ -307,13 +326,11 @@ class FieldOperations(Statements):
             raise node.place.error(f"{name} is given {number:#x}, which is neither false nor true")
         first, second = self.element(first, node.place), self.element(second, node.place)
         if not known and not self.path.known_equal(first, second):
-            raise node.place.error(
-                f"what {name} does depends on whether true is 1 or all ones; give the files that "
-                f"define it and the tests, or say it as in --op {name}={signature.operation}:mask"
-            )
-        remark = f"at line {node.place.line}, {name} {'is' if known else 'may be'} given a "
-        remark += "condition that is neither its false nor its true: the result is taken to be "
-        self.trust.remarks[remark + "arbitrary, unless its operands are equal"] = None
+            message = f"what {name} does depends on whether true is 1 or all ones; give the files "
+            message += f"that define it and the tests, or say it as in --op {name}="
+            self.path.doubt = str(node.place.error(f"{message}{signature.operation}:mask"))
+        if self.layout not in self.trust.coordinates.values():  # else the caller's line is named
+            self.trust.bad_masks.setdefault((name, known), set()).add(node.place.line)
         if self.path.equal(first, second, ("one operand", "the other"), node.place):
             return [first, first]
         return [

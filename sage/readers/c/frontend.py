@@ -108,9 +108,13 @@ def initialiser(variable: Cursor) -> Cursor | None:
 
 
 def printed(declaration: Cursor) -> str:
-    """Return a declaration as clang prints it: with its macros expanded, and here no strings."""
+    """Return a declaration as clang prints it, with its macros expanded."""
     call = _function("getCursorPrettyPrinted", cindex._CXString, cindex.Cursor, ctypes.c_void_p)
-    text = cindex._CXString.from_result(call(declaration, None))
+    return str(cindex._CXString.from_result(call(declaration, None)))
+
+
+def without_strings(text: str) -> str:
+    """Return C with a 0 for each string and character."""
     return re.sub(r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'""", "0", text)
 
 

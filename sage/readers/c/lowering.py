@@ -18,6 +18,8 @@ _PLAIN = {
     "CONTINUE_STMT": "continue",
     "RETURN_STMT": "return",
 }
+# Assembly without an instruction, which only hides a variable from the optimiser.
+_BARRIER = re.compile(r"""asm (volatile )?\(""( :| "\+[rmg,]+" \(\w+\),?| "memory")*\);""")
 _SIGNS = {"=": "assign", ",": "comma", "&&": "logical", "||": "logical"}
 
 
@@ -39,8 +41,8 @@ class Lowering:
 
     @cached_property
     def text(self) -> str:
-        """The declaration with its macros expanded."""
-        return frontend.printed(self.declaration)
+        """The declaration with its macros expanded, and without strings."""
+        return frontend.without_strings(frontend.printed(self.declaration))
 
     def _unsupported(self, cursor: Cursor, what: str) -> Node:
         return Node("unsupported", self.names.place(cursor), value=what)
@@ -81,6 +83,8 @@ class Lowering:
             case "UNEXPOSED_STMT" if [kind_of(part) for part in inner] == ["NULL_STMT"]:
                 return self._block(place, [])  # the attribute fallthrough
             case "ASM_STMT":
+                if not re.search(r"\basm\b", _BARRIER.sub("", frontend.printed(self.declaration))):
+                    return self._block(place, [])
                 return self._unsupported(cursor, "assembly")
         if frontend.is_expression(cursor):
             return Node("discard", place, parts=(self.expression(cursor),))

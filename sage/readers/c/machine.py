@@ -2,26 +2,41 @@
 
 import itertools
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 
-from isoproof.readers.c.bodies import word_modulus
 from isoproof.readers.c.caller import Caller
 from isoproof.readers.c.datatypes import Type
 from isoproof.readers.c.expressions import LVALUES
 from isoproof.readers.c.field import FieldOperations
+from isoproof.readers.c.files import ASSERT
 from isoproof.readers.c.memory import Layout
 from isoproof.readers.c.paths import Path, explore
-from isoproof.readers.c.program import ASSERT
-from isoproof.readers.c.signatures import Signature, is_output, operand_count, takes_integer
+from isoproof.readers.c.signatures import Signature, is_output
 from isoproof.readers.c.statements import adjusted
 from isoproof.readers.c.syntax import Function, Node, Variable
 from isoproof.readers.c.trust import Restart, Trust
-from isoproof.readers.c.values import Aggregate, Block, OpaqueError, Pointer, Unknown, Value, opaque
+from isoproof.readers.c.values import (
+    Aggregate,
+    Block,
+    Element,
+    OpaqueError,
+    Pointer,
+    Unknown,
+    UnreadError,
+    Value,
+    opaque,
+    unread,
+)
+from isoproof.readers.c.words import word_modulus
 from isoproof.readers.listing import Place
+from isoproof.readers.operations import TESTS, is_about_squares, operand_count, takes_integer
 from isoproof.support.errors import InputError
 
 _MEMORY = ("memcpy", "memmove", "memset")
+_PRINTING = ("printf", "puts", "putchar")
+_PREDICATE = re.compile(r"(^|_)(is|has|test|check|verify|equal)(_|$)")
 
 
 class Machine(FieldOperations):
@@ -62,10 +77,11 @@ class Machine(FieldOperations):
         function = callee.bare.value if direct else None
         if function is not None and function.read is None:
             if function.name in (ASSERT, "assert") and len(arguments) == 1:
-                return self._assert(arguments[0], node.place)
+                self._assert(arguments[0], node.place)
+                return None
             if function.name.removeprefix("__builtin_") in _MEMORY and len(arguments) == 3:
                 return self._memory(function.name.removeprefix("__builtin_"), node)
-        signature = self.trust.signatures.of(function, arguments) if direct else None
+        signature = self.trust.signatures.of(function, arguments) if function else None
         tasks = [self._task(part, function, signature, i) for i, part in enumerate(arguments)]
         *values, function = self.unordered(
             [*tasks, lambda: function or self.value(callee)], node.place
@@ -76,6 +92,9 @@ class Machine(FieldOperations):
         if not direct:
             signature = self.trust.signatures.of(function, arguments)
         self._refuse_bad_arguments(function, node, values)
+        if signature is None and is_about_squares(function.name):
+            what = "square roots and tests for squares are no rational functions, and are not read"
+            raise unread(node.place, f"{function.written}: {what}")
         if function.read is not None and (function, self.layout) not in self.trust.summarised:
             return self._read_call(function, signature, node, values)
         if signature is None:
@@ -83,22 +102,16 @@ class Machine(FieldOperations):
         if signature.operation == "skip":
             self.trust.by_name[function.written] = "skip"
             return Unknown(f"what {function.written} returns is not known")
-        if (
-            function.parameters is None
-            and signature.data
-            and not self._may_be_used(signature, node)
-        ):
+        may_be_used = signature.operation in TESTS or node is self._discarded
+        if function.parameters is None and signature.data and not may_be_used:
             raise node.place.error(f"declare {function.written}, since its result is used")
         result = self.operate(function, signature, node, values)
         self.memory.settle(mark)
         return result
 
-    def _may_be_used(self, signature: Signature, node: Node) -> bool:
-        return signature.operation.startswith("is_") or node is self._discarded
-
     def _task(
         self, node: Node, function: Function | None, signature: Signature | None, position: int
-    ):  # type: ignore[no-untyped-def]
+    ) -> Callable[[], Value]:
         """Return what evaluates an argument. A fragment may pass an element as an array."""
         bare = node.bare
         undeclared = self.is_fragment and function is not None and function.parameters is None
@@ -107,7 +120,7 @@ class Machine(FieldOperations):
             is_parameter = running is not None and bare.value in (running.parameters or ())
             if not bare.type.is_address and not is_parameter:
                 return lambda: self.locate(bare).pointer
-        return lambda: self.value(node)
+        return partial(self.value, node)
 
     def _refuse_bad_arguments(
         self, function: Function, node: Node, values: Sequence[Value]
@@ -118,15 +131,9 @@ class Machine(FieldOperations):
             raise node.place.error(f"{function.written} takes {len(parameters)} arguments")
         for parameter, argument in zip(parameters, node.parts[1:], strict=False):
             wanted, given = adjusted(parameter.type), adjusted(argument.type)
-            if wanted.key != given.key and not wanted.kind == given.kind == "pointer":
-                if (
-                    wanted.kind != "integer"
-                    or given.kind != "integer"
-                    or max(wanted.size, given.size) > 32
-                ):
-                    raise argument.place.error(
-                        f"{function.written} is not declared as it is defined"
-                    )
+            promoted = wanted.kind == given.kind == "integer" and max(wanted.size, given.size) <= 32
+            if wanted.key != given.key and not promoted:
+                raise argument.place.error(f"{function.written} is not declared as it is defined")
         pointers = [
             (p, v) for p, v in zip(parameters, values, strict=False) if isinstance(v, Pointer)
         ]
@@ -149,20 +156,18 @@ class Machine(FieldOperations):
         used = self._own_operations(function, signature)
         advice = f"to trust its name, add --op {function.written}={signature.operation}"
         if signature.operation == "inv" and used & {"mul", "sqr"} and not used & {"inv", "div"}:
-            if not signature.stated and not (
-                signature.types and word_modulus(signature.types[0], self.trust)
-            ):
-                message = (
-                    f"{function.written} computes a power, which is the inverse for one p only"
-                )
-                raise node.place.error(f"{message}; {advice}")
+            if not signature.stated and not word_modulus(signature.types[0], self.trust):
+                power = "computes a power, which is the inverse for one p only"
+                raise node.place.error(f"{function.written} {power}; {advice}")
         else:
             try:
                 return self.enter(function, values, node.place)
-            except OpaqueError as error:
-                if used and not signature.stated:
+            except UnreadError as error:
+                if not signature.stated and used:
                     mixes = f"{function.written} mixes that with field operations"
                     raise InputError(f"{error}; {mixes}: {advice}") from None
+                if not signature.stated and not isinstance(error, OpaqueError):
+                    raise InputError(f"{error}; that is in {function.written}: {advice}") from None
             except InputError as error:
                 raise _at_the_call(error, function, node.place) from None
         self.trust.summarised.add((function, self.layout))
@@ -183,7 +188,11 @@ class Machine(FieldOperations):
         name, parameters = function.written, function.parameters
         if function.name == "__builtin_expect":
             return values[0]
-        if self._asserting and parameters and not any(is_output(p.type) for p in parameters):
+        has_elements = any(isinstance(x, Pointer | Element | Aggregate) for x in values)
+        only_reads = _PREDICATE.search(name) is not None
+        if parameters is not None:
+            only_reads = not any(is_output(parameter.type) for parameter in parameters)
+        if (self._asserting and only_reads) or (function.name in _PRINTING and not has_elements):
             return Unknown(f"what {name} returns is not known")
         if operation := self.trust.signatures.operation(function, len(values)):
             operation = operation.partition(":")[0]
@@ -193,7 +202,7 @@ class Machine(FieldOperations):
         if function.name in ("abort", "exit", "__assert_fail", "__builtin_trap"):
             raise node.place.error(f"{name} ends the program here")
         advice = f"give its file, or say what it does with --op {name}=add, sub, mul, sqr, …"
-        raise opaque(node.place, f"unknown function {name}; {advice}")
+        raise (opaque if has_elements else unread)(node.place, f"unknown function {name}; {advice}")
 
     def _memory(self, name: str, node: Node) -> Value:
         """Do memcpy, memmove or memset, on whole leaves."""

@@ -1,6 +1,7 @@
 """Read and write storage. An access must be in bounds, alive, and to a whole leaf."""
 
 import functools
+import math
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ from isoproof.readers.c.values import (
     Pointer,
     Unknown,
     Value,
+    fault,
     opaque,
 )
 from isoproof.readers.listing import Place
@@ -85,10 +87,12 @@ class Memory:
     def check(self, pointer: Pointer, size: int, place: Place) -> None:
         """Refuse an access that is out of bounds, or to storage that has ended."""
         if not pointer.block.alive:
-            raise place.error(f"{pointer.block.name} is used after the end of its lifetime")
+            raise fault(place, f"{pointer.block.name} is used after the end of its lifetime")
         beyond = pointer.high is not None and pointer.offset + size > pointer.high
         if pointer.offset < pointer.low or beyond:
-            raise place.error(f"this is outside the bounds of {pointer.block.name} or its member")
+            if pointer.offset < 0 or pointer.offset + size > (pointer.block.size or math.inf):
+                raise fault(place, f"this is outside the bounds of {pointer.block.name}")
+            raise place.error(f"this is outside the bounds of a part of {pointer.block.name}")
 
     def leaf(self, location: Location, place: Place) -> Leaf:
         """Return the leaf that a location is."""
@@ -199,7 +203,7 @@ class Memory:
 
     def _put(self, block: Block, leaf: Leaf, value: Value, place: Place) -> None:
         if block.const:
-            raise place.error(f"{block.name} is const, and is written")
+            raise fault(place, f"{block.name} is const, and is written")
         if isinstance(value, Element) and leaf.type.kind in ("pointer", "other"):
             raise opaque(place, "a field element is stored as another type")
         if block.type.has_union:
@@ -254,4 +258,4 @@ class Memory:
 
 
 def _unordered(block: Block, place: Place) -> Exception:
-    return place.error(f"{block.name} is changed and used in an order that C leaves open")
+    return fault(place, f"{block.name} is changed and used in an order that C leaves open")

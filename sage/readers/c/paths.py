@@ -28,6 +28,7 @@ class Path:
         self.decisions = decisions
         self.outcomes: list[tuple[bool, Place]] = []
         self.statements: list[Statement] = []
+        self.doubt = ""  # as in a `Listing`
         # Elements that are computed in the same way from the same inputs have the same number.
         self._numbers: dict[Hashable, int] = {}
         self._vanishes: dict[Hashable, bool] = {self._number(ZERO): True, self._number(ONE): False}

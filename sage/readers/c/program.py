@@ -1,67 +1,42 @@
-"""Compile the user's files, and link their functions and variables by name."""
+"""Link the functions and variables of the user's files by name."""
 
+import os
 import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
-from pathlib import Path
 
-from isoproof.readers.c import fragments, frontend
+from isoproof.readers.c import frontend
 from isoproof.readers.c.datatypes import Types
+from isoproof.readers.c.files import BARE, DECLARATIONS, File, text_of_c
 from isoproof.readers.c.frontend import Cursor, kind_of
 from isoproof.readers.c.initialisers import all_zero
 from isoproof.readers.c.lowering import Lowering
 from isoproof.readers.c.syntax import Function, Node, Variable
-from isoproof.readers.listing import MAX_BYTES, Place
-from isoproof.readers.options import Options, Source, name_of, text_of
-from isoproof.support import reading
+from isoproof.readers.listing import Place
+from isoproof.readers.options import Options, Source, name_of
 from isoproof.support.errors import InputError
-
-BARE = "isoproof_statements"  # the function that is put around bare statements
-ASSERT = "isoproof_assert"
-_OURS = "/isoproof-built-in"  # a folder that exists only for clang
-_DECLARATIONS = f"{_OURS}/declarations.h"
-_ASSERT_H = f"""#undef assert
-#ifdef NDEBUG
-#define assert(...) ((void)0)
-#else
-void {ASSERT}(_Bool);
-#define assert(...) {ASSERT}(__VA_ARGS__)
-#endif
-#define static_assert _Static_assert
-"""
-_ERROR = 3  # the severity of a diagnostic
-
-
-def text_of_c(source: Source) -> str:
-    """Return the text of a source, whose comments may be in any encoding."""
-    try:
-        return text_of(source)
-    except InputError:
-        if not isinstance(source, Path) or not source.is_file():
-            raise
-        if source.stat().st_size > MAX_BYTES:
-            raise
-        try:
-            data = source.read_bytes()
-        except OSError as error:
-            raise InputError(f"cannot read {source}: {error.strerror}") from None
-        return reading.decode(data.decode(errors="replace").encode(), str(source))
 
 
 class Program:
     """All the files together."""
 
-    def __init__(self, sources: Sequence[Source], options: Options) -> None:
+    def __init__(
+        self, sources: Sequence[Source], options: Options, flags: Sequence[str] = ()
+    ) -> None:
         for folder in options.include:
             if not folder.is_dir():
                 raise InputError(f"-I {folder}: there is no such folder")
         for macro in options.define:
             if not re.fullmatch(r"[A-Za-z_]\w*(\([\w, .]*\))?(=.*)?", macro):
                 raise InputError(f"-D {macro!r}: write NAME or NAME=VALUE")
-        self.units = [Unit(self, s, n, options) for n, s in enumerate(dict.fromkeys(sources))]
+        self.flags = [*flags, *(f"-I{folder}" for folder in options.include)]
+        self.flags += [f"-D{macro}" for macro in options.define]
+        self.options = options
+        self.texts = {source: text_of_c(source) for source in sources}
+        self.units = [Unit(self, source, number) for number, source in enumerate(self.texts)]
         self.externals: dict[str, Variable] = {}
-        self.is_fragment = any(unit.is_fragment for unit in self.units)
-        self.end = self.units[0].end
+        self.is_fragment = any(unit.file.is_fragment for unit in self.units)
+        self.end = self.units[0].file.end
 
     def chosen(self, names: Sequence[str]) -> list[tuple[str, Function]]:
         """Return the functions to run, each with the name that the user knows it by."""
@@ -85,131 +60,47 @@ class Program:
         return chosen
 
     def notes(self) -> list[str]:
-        """Return what was inferred, because it is not in the files."""
-        missing = ", ".join(dict.fromkeys(name for unit in self.units for name in unit.missing))
-        if not missing:
-            return []
-        return [f"{missing} not found (see -I): taken to hold only the declarations that are used"]
+        """Return what was inferred or settled, because it is not in the files."""
+        notes = []
+        if missing := dict.fromkeys(name for unit in self.units for name in unit.file.missing):
+            taken = "taken to hold only the declarations that are used"
+            notes.append(f"{', '.join(missing)} not found (see -I): {taken}")
+        tested = {name: state for unit in self.units for name, state in unit.file.tested.items()}
+        for state, word in ((True, "defined"), (False, "not defined (see -D)")):
+            if macros := [name for name in tested if tested[name] == state]:
+                notes.append(f"read with {', '.join(macros)} {word}")
+        return notes
 
 
 def _only(definitions: Sequence[Function]) -> Function:
     """Return the one definition among some, of which several may come from one header."""
     first, *others = definitions
     for other in others:
-        if other.place != first.place:
+        if _resolved(other.place) != _resolved(first.place):
             raise other.place.error(f"{other.written} is defined twice; remove one")
     return first
+
+
+def _resolved(place: Place) -> Place:
+    return place._replace(source=os.path.realpath(place.source))
 
 
 class Unit:
     """One file, with all that it includes."""
 
-    def __init__(self, program: Program, source: Source, number: int, options: Options) -> None:
+    def __init__(self, program: Program, source: Source, number: int) -> None:
         self.program, self.name, self.types = program, name_of(source), Types()
-        text = text_of_c(source).replace("\u00a0", " ").rstrip("\x1a")
-        self.end = Place(self.name, 1, 1).after(text.rstrip())
-        self.path = str(source.absolute()) if isinstance(source, Path) else f"{_OURS}/{number}.c"
-        self.texts = {self.path: text, f"{_OURS}/assert.h": _ASSERT_H}
-        self.flags = [f"-I{_OURS}", *(f"-I{folder}" for folder in options.include)]
-        self.flags += [f"-D{macro}" for macro in options.define]
-        self.missing: list[str] = []
-        self.doubts: list[tuple[Place, str]] = []  # conditions that a missing header may decide
-        self.is_fragment = self.is_bare = fragments.is_bare(text)
+        self.file = File(source, number, program.texts, program.options, program.flags)
+        self.tree, self.place = self.file.tree, self.file.place
         self._variables: dict[tuple[int, str], Variable] = {}
-        self._functions: dict[str, Function] = {}
-        self._compile(options)
-        for place, message in self.errors:
-            if self.is_bare or not any(self._holds(body, place) for body in self._bodies):
+        self._functions: dict[str, Function] = {}  # that are defined here
+        self._linked: dict[str, Function] = {}  # that are used here
+        for place, message in self.file.errors:
+            if self.file.is_bare or not any(self._holds(body, place) for body in self._bodies):
                 raise place.error(message)
 
-    # Compiling
-
-    def _compile(self, options: Options) -> None:
-        if self.is_bare:
-            self.texts[self.path], self.missing = fragments.without_includes(self.texts[self.path])
-        self._parse(self.path if not self.is_bare else f"{_OURS}/assert.h")
-        while self._mend_an_include():
-            self._parse(self.path)
-        headers = (included.include.name for included in self.tree.get_includes())
-        stands_alone = all(self._is_system(name) for name in headers)
-        if self.is_bare or self.missing or (stands_alone and self.errors):
-            self._complete(options)
-
-    def _parse(self, path: str) -> None:
-        self.tree = frontend.parse(path, self.flags, self.texts)
-        self.errors: list[tuple[Place, str]] = []
-        for diagnostic in self.tree.diagnostics:
-            where = diagnostic.location
-            fatal = diagnostic.severity > _ERROR
-            if fatal or (diagnostic.severity == _ERROR and not where.is_in_system_header):
-                self.errors.append((self._place(where), diagnostic.spelling))
-
-    def _is_system(self, path: str) -> bool:
-        return path.startswith((_OURS, *frontend.system_folders()))
-
-    def _mend_an_include(self) -> bool:
-        """Do without a header that is missing, or decode one that clang cannot."""
-        for place, message in self.errors:
-            if match := re.search(r"byte order mark detected in '(.*)', but", message):
-                if match[1] not in self.texts:
-                    self.texts[match[1]] = text_of_c(Path(match[1]))
-                    return True
-            elif match := re.match("'(.*?)' file not found", message):
-                lines = self.texts[self.path].split("\n")
-                if place.source != self.name or match[1] not in lines[place.line - 1]:
-                    raise place.error(f"{match[1]} is not found; give its folder with -I")
-                lines[place.line - 1] = ""
-                self.texts[self.path] = "\n".join(lines)
-                self.missing.append(match[1])
-                return True
-        return False
-
-    def _complete(self, options: Options) -> None:
-        """Compile a fragment, with the declarations that it lacks."""
-        self.is_fragment = True
-        known, macros = set(), set()
-        for cursor in self.tree.cursor.get_children():
-            kind = kind_of(cursor)
-            if kind == "MACRO_DEFINITION":
-                macros.add(cursor.spelling)
-            elif kind in ("STRUCT_DECL", "UNION_DECL", "ENUM_DECL") and cursor.is_definition():
-                known.add(f"{kind[:-5].lower()} {cursor.spelling}")
-                known |= {c.spelling for c in cursor.get_children() if kind == "ENUM_DECL"}
-            elif kind == "TYPEDEF_DECL" or (kind == "VAR_DECL" and not self._is_own(cursor)):
-                known.add(cursor.spelling)
-        start = Place(self.name, 1, 1)
-        text, self.doubts = fragments.settle_conditions(self.texts[self.path], macros, start)
-        self.texts[self.path] = text
-        self.texts[_DECLARATIONS] = fragments.declarations(text, known | macros, options, start)
-        self.flags += ["-include", _DECLARATIONS, "-Werror=incompatible-pointer-types"]
-        self.flags += ["-Wno-incompatible-pointer-types-discards-qualifiers"]
-        if self.is_bare:
-            self.texts[f"{_OURS}/text.c"] = text
-            self.texts[f"{_OURS}/bare.c"] = f'void {BARE}(void) {{\n#include "text.c"\n}}\n'
-        self._parse(f"{_OURS}/bare.c" if self.is_bare else self.path)
-        if self.missing:
-            advice = f" ({', '.join(self.missing)} not found; see -I)"
-            self.errors = [(place, message + advice) for place, message in self.errors]
-
-    def _is_own(self, cursor: Cursor) -> bool:
-        return self.place(cursor).source == self.name
-
-    # Places
-
-    def _place(self, location: Cursor) -> Place:
-        path = location.file.name if location.file else _OURS
-        if path in (self.path, f"{_OURS}/text.c"):
-            return Place(self.name, location.line, location.column)
-        if path.startswith(_OURS):
-            return self.end
-        return Place(path, location.line, location.column)
-
-    def place(self, cursor: Cursor) -> Place:
-        """Return where something starts; if a macro wrote it, where that is used."""
-        return self._place(cursor.extent.start)
-
     def _holds(self, cursor: Cursor, place: Place) -> bool:
-        start, end = self.place(cursor), self._place(cursor.extent.end)
+        start, end = self.place(cursor), self.file.at(cursor.extent.end)
         return start.source == place.source and start <= place <= end
 
     # Declarations
@@ -247,7 +138,7 @@ class Unit:
     def _described(self, cursor: Cursor) -> Function:
         parameters = tuple(map(self.variable, cursor.get_arguments()))
         prototype = kind_of(cursor.type.get_canonical()) == "FUNCTIONPROTO"
-        place, result = self._place(cursor.location), self.types.of(cursor.result_type)
+        place, result = self.file.at(cursor.location), self.types.of(cursor.result_type)
         known = parameters if prototype or cursor.is_definition() else None
         return Function(cursor.spelling, self._written(cursor), place, result, known)
 
@@ -264,8 +155,8 @@ class Unit:
         return {cursor.spelling for cursor in cursors if not frontend.takes_arguments(cursor)}
 
     def _body(self, cursor: Cursor) -> Node:
-        for place, message in (*self.doubts, *self.errors):
-            if self.is_bare or self._holds(cursor, place):
+        for place, message in (*self.file.doubts, *self.file.errors):
+            if self.file.is_bare or self._holds(cursor, place):
                 raise place.error(message)
         *_, body = (part for part in cursor.get_children() if kind_of(part) == "COMPOUND_STMT")
         return Lowering(self, cursor).statement(body)
@@ -273,23 +164,19 @@ class Unit:
     def function(self, declaration: Cursor) -> Function:
         """Return the function that a declaration refers to, with its body if a file has it."""
         name = declaration.spelling
-        if name not in self._functions and not declaration.location.is_in_system_header:
+        if name not in self._linked and not declaration.location.is_in_system_header:
             self._refuse_renaming(declaration)
-        if name in self._defined:
-            return self._definition(name)
-        if name not in self._functions:
-            others = [
-                unit._definition(name)
-                for unit in self.program.units
-                if name in unit._defined and _is_external(unit._defined[name])
-            ]
-            linked = others and _is_external(declaration)
-            self._functions[name] = _only(others) if linked else self._described(declaration)
-        return self._functions[name]
+        if name not in self._linked:
+            found = [self._definition(name)] if name in self._defined else []
+            if _is_external(declaration):  # even then another file may define it, if it is weak
+                units = (unit for unit in self.program.units if name in unit._defined)
+                found += [u._definition(name) for u in units if _is_external(u._defined[name])]
+            self._linked[name] = _only(found) if found else self._described(declaration)
+        return self._linked[name]
 
     def _refuse_renaming(self, declaration: Cursor) -> None:
         if any(kind_of(part).endswith("_ATTR") for part in declaration.get_children()):
-            head = frontend.printed(declaration).partition("{")[0]
+            head = frontend.without_strings(frontend.printed(declaration)).partition("{")[0]
             if re.search(r"\b(asm|alias|weakref|ifunc|overloadable) ?[()]", head):
                 message = f"an attribute makes {declaration.spelling} stand for something else"
                 raise self.place(declaration).error(message)
@@ -303,7 +190,7 @@ class Unit:
         return self._variables[key]
 
     def _variable(self, cursor: Cursor) -> Variable:
-        name, place = cursor.spelling, self._place(cursor.location)
+        name, place = cursor.spelling, self.file.at(cursor.location)
         variable = Variable(name, self.types.of(cursor.type), place)
         if kind_of(cursor) != "VAR_DECL" or not frontend.has_static_storage(cursor):
             return variable
@@ -312,7 +199,7 @@ class Unit:
             if name in self.program.externals:
                 return self.program.externals[name]
             self.program.externals[name] = variable
-            made_up = cursor.location.file.name == _DECLARATIONS
+            made_up = cursor.location.file.name == DECLARATIONS
             variable.storage = "undeclared" if made_up else "external"
             found = [(u, c) for u in self.program.units for c in u._named(name) if _is_external(c)]
         else:
@@ -346,6 +233,11 @@ class Unit:
                 yield self._definition(cursor.spelling).body
                 inner = (c for c in cursor.walk_preorder() if kind_of(c) == "VAR_DECL")
                 yield from (self._initial(c) for c in inner if frontend.has_static_storage(c))
+
+    def printed(self) -> list[str]:
+        """Return the user's declarations as the compiler has understood them."""
+        cursors = (c for c in self.tree.cursor.get_children() if kind_of(c).endswith("_DECL"))
+        return [frontend.printed(c) for c in cursors if not c.location.is_in_system_header]
 
     def owns(self, variable: Variable) -> bool:
         """Return whether a variable is declared here."""

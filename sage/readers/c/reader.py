@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from isoproof.readers.c.caller import Caller, Output, state_error
+from isoproof.readers.c.caller import Caller, Output, keeps_state
 from isoproof.readers.c.machine import Machine
 from isoproof.readers.c.memory import Layout
 from isoproof.readers.c.paths import Path, explore, item_of
@@ -13,9 +13,8 @@ from isoproof.readers.c.program import Program
 from isoproof.readers.c.signatures import Signatures
 from isoproof.readers.c.statics import never_changes
 from isoproof.readers.c.trust import Restart, Trust
-from isoproof.readers.c.values import Element
+from isoproof.readers.c.values import Element, Unknown
 from isoproof.readers.listing import Expression, Listing, Reading, Statement, named, names
-from isoproof.readers.options import Options
 from isoproof.support.errors import InputError
 
 MAX_STEPS = 2_000_000  # on all paths together
@@ -32,10 +31,10 @@ class _Run(NamedTuple):
 class Reader:
     """Reads the chosen functions of a program."""
 
-    def __init__(self, program: Program, options: Options) -> None:
-        self.program, self.options = program, options
-        self.functions = program.chosen(options.functions)
-        self.signatures = Signatures(options.operations)
+    def __init__(self, program: Program) -> None:
+        self.program, self.options = program, program.options
+        self.functions = program.chosen(self.options.functions)
+        self.signatures = Signatures(self.options.operations)
         self.layouts = self.signatures.layouts([function for _, function in self.functions])
         self.order_matters = False
 
@@ -77,9 +76,7 @@ class Reader:
         trust, reading = self._read(layout, first, "mask")
         if trust.truth_matters is not None:
             other_trust, other = self._read(layout, first, "bit")
-            if [(x.statements, x.visible) for x in reading] != [
-                (x.statements, x.visible) for x in other
-            ]:
+            if steps_of(reading) != steps_of(other):
                 function, place = trust.truth_matters
                 name, operation = function.written, trust.by_name.get(function.written, "is_zero")
                 raise place.error(
@@ -87,6 +84,7 @@ class Reader:
                     f"file that defines it, or say it with --op {name}={operation}:bit or :mask"
                 )
             trust.remarks |= other_trust.remarks
+            trust.bad_masks |= other_trust.bad_masks
         return tuple(replace(listing, notes=trust.notes()) for listing in reading)
 
     def _read(self, layout: Layout, first: bool, truth: str) -> tuple[Trust, Reading]:
@@ -112,6 +110,7 @@ class Reader:
             outputs = {
                 name: output._replace(value=machine.element(output.value, output.place))
                 for name, output in caller.outputs.items()
+                if not self._is_padding(name, output)
             }
             return _Run(path, caller, outputs)
 
@@ -122,6 +121,11 @@ class Reader:
                 raise InputError(f"--alias {'='.join(pair)}: no function has both as parameters")
         return runs
 
+    def _is_padding(self, name: str, output: Output) -> bool:
+        """Return whether this may be past the end of an array whose length had to be guessed."""
+        unset = isinstance(output.value, Unknown) and output.value.unset
+        return unset and self.program.is_fragment and name.endswith("]") and "." in name
+
     def _refuse_state(self, trust: Trust, callers: Sequence[Caller]) -> None:
         """Refuse a global that one call writes and the next reads, on whichever paths."""
         blocks = [item for caller in callers for item in caller.globals.items()]
@@ -129,7 +133,7 @@ class Reader:
         for caller in callers:
             for (variable, offset), place in caller.read_first.items():
                 if (variable, offset) in written:
-                    raise state_error(variable.name, place)
+                    raise place.error(keeps_state(variable.name))
         for variable, _ in blocks:
             if variable in trust.hidden and not never_changes(variable, trust):
                 user = trust.hidden[variable].written
@@ -142,11 +146,13 @@ class Reader:
         known = {*computed, *(name.removesuffix("[0]") for name in self.options.bound)}
         origins = {name: output.origin for run in runs for name, output in run.outputs.items()}
         end, listings = self.program.end, []
-        for path, _, outputs in runs:
+        for path, caller, outputs in runs:
             values = {}
             for name, origin in origins.items():
                 output = outputs.get(name)
-                if output is None and origin in known:  # only other paths change it
+                if (
+                    name not in caller.outputs and origin and origin in known
+                ):  # only other paths change it
                     values[name] = named(origin, end)
                 elif output is not None and isinstance(output.value, Element):
                     # The copy of a struct may carry members along that have no meaning here.
@@ -160,7 +166,7 @@ class Reader:
             last = [Statement("compute", left, tuple(values.values()))] if values else []
             statements = tuple(self._spelled(s, trust.indexed) for s in (*path.statements, *last))
             visible = tuple(self._spelling(name, trust.indexed) for name in values)
-            listings.append(Listing(statements, end, visible=visible))
+            listings.append(Listing(statements, end, visible=visible, doubt=path.doubt))
         return tuple(listings)
 
     def _spelling(self, name: str, indexed: Collection[str]) -> str:
@@ -179,6 +185,15 @@ class Reader:
 
         left, right = (tuple(map(respelled, side)) for side in (statement.left, statement.right))
         return statement._replace(left=left, right=right)
+
+
+def steps_of(reading: Reading) -> list[object]:
+    """Return what each path computes, apart from where it is written and the notes on it."""
+    return [
+        (s.keyword, [[item[:2] for item in side] for side in (*s.left, *s.right)], listing.visible)
+        for listing in reading
+        for s in listing.statements
+    ]
 
 
 def _inputs(reading: Reading) -> set[str]:

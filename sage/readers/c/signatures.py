@@ -9,11 +9,11 @@ from isoproof.readers.c.memory import Layout
 from isoproof.readers.c.syntax import Function, Node
 from isoproof.readers.operations import (
     CHOICES,
-    OPERATIONS,
     TESTS,
     guess,
-    guess_selection,
     names_a_field,
+    operand_count,
+    takes_integer,
 )
 from isoproof.support.errors import InputError
 
@@ -37,18 +37,6 @@ class Signature(NamedTuple):
         return operand_count(self.operation)
 
 
-def operand_count(operation: str) -> int:
-    """Return the number of elements that an operation reads."""
-    if operation in OPERATIONS:
-        return sum(word in ("x", "y") for word in OPERATIONS[operation].split())
-    return (TESTS | CHOICES)[operation]
-
-
-def takes_integer(operation: str) -> bool:
-    """Return whether an operation has an integer argument."""
-    return operation in CHOICES or "k" in OPERATIONS.get(operation, "").split()
-
-
 class Signatures:
     """The signatures of the calls in one program."""
 
@@ -59,7 +47,7 @@ class Signatures:
     def operation(self, function: Function, arguments: int) -> str | None:
         """Return what --op or the name says that a function does."""
         stated = self.stated.get(function.name) or self.stated.get(function.written)
-        return stated or guess(function.name, arguments) or guess_selection(function.name)
+        return stated or guess(function.name, arguments)
 
     def of(self, function: Function, arguments: Sequence[Node]) -> Signature | None:
         """Return the signature of a call, if it has a name and the arguments to go with it."""
@@ -152,7 +140,7 @@ def _element_type(declared: Type, argument: Node) -> Type | None:
     if item.kind not in ("integer", "void") or item.identity == UNDECLARED:
         return item
     given = argument.bare
-    if given.type.kind == "array" and given.type.length:
+    if given.type.kind == "array" and given.type.length and given.type.target.key == item.key:
         return given.type
     if given.kind == "address" and given.parts[0].kind != "index":
         return given.parts[0].type

@@ -43,7 +43,7 @@ class Statements(Expressions):
     def __init__(self, memory: Memory, is_fragment: bool, start: Place) -> None:
         super().__init__(memory, is_fragment)
         self.frames = [_Frame(None)]
-        self.steps, self.here = 0, start
+        self.steps, self.max_steps, self.here = 0, MAX_STEPS, start
 
     @abc.abstractmethod
     def lasting(self, variable: Variable, place: Place) -> Block:
@@ -127,8 +127,8 @@ class Statements(Expressions):
 
     def _run(self, node: Node, target: Node | None = None) -> Node | None:
         self.here, self.steps = node.place, self.steps + 1
-        if self.steps > MAX_STEPS:
-            raise node.place.error(f"more than {MAX_STEPS:,} steps; does this loop ever end?")
+        if self.steps > self.max_steps:
+            raise node.place.error(f"more than {self.max_steps:,} steps; does this loop ever end?")
         match node.kind:
             case "block":
                 with self._scope(node.value):

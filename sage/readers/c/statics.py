@@ -1,5 +1,6 @@
 """Tell a static variable that is only ever read, and so is as good as const, from state."""
 
+from isoproof.readers.c.signatures import is_output
 from isoproof.readers.c.syntax import Node, Variable
 from isoproof.readers.c.trust import Trust
 from isoproof.support.errors import InputError
@@ -21,10 +22,19 @@ def never_changes(variable: Variable, trust: Trust) -> bool:
 
 def _only_reads(code: Node, variable: Variable) -> bool:
     parents = {part: node for node in code.walk() for part in node.parts}
-    if any(node.kind == "unsupported" for node in code.walk()):
+    if any(node.kind == "unsupported" or _drops_const(node) for node in code.walk()):
         return False
     uses = (node for node in parents if node.kind == "variable" and node.value is variable)
     return all(_is_read(use, parents) for use in uses)
+
+
+def _drops_const(node: Node) -> bool:
+    """Return whether a pointer to const becomes something that may be written through."""
+    if node.kind not in ("cast", "convert") or not node.parts[0].type.is_address:
+        return False
+    stays = node.type.kind == "void" or node.type.boolean
+    stays = stays or (node.type.is_address and not is_output(node.type))
+    return not stays and not is_output(node.parts[0].type)
 
 
 def _is_read(place: Node, parents: dict[Node, Node]) -> bool:
@@ -39,6 +49,4 @@ def _is_read(place: Node, parents: dict[Node, Node]) -> bool:
         return False
     if outer.kind in ("index", "deref"):
         return _is_read(outer, parents)
-    if outer.kind == "convert" and outer.type.is_address:
-        return outer.type.target.const or (outer.type.kind == "array" and outer.type.const)
-    return False
+    return outer.kind == "convert" and outer.type.is_address and not is_output(outer.type)

@@ -40,11 +40,19 @@ class Trust:
     by_name: dict[str, str] = field(default_factory=dict)  # the operation of each trusted function
     orders: dict[str, None] = field(default_factory=dict)  # "first", "last" or "returned"
     checked: dict[str, None] = field(default_factory=dict)  # the functions read over F_p
+    # The lines at which a choice is given neither false nor true; and whether that is sure.
+    bad_masks: dict[tuple[str, bool], set[int]] = field(default_factory=dict)
     remarks: dict[str, None] = field(default_factory=dict)
 
     def notes(self) -> tuple[str, ...]:
         """Return all that was taken on trust, in words."""
         notes = [*self.program.notes(), *self.remarks]
+        for (name, sure), lines in self.bad_masks.items():
+            notes.append(
+                f"at line {' and '.join(map(str, sorted(lines)))}, {name} "
+                f"{'is' if sure else 'may be'} given a condition that is neither its false nor its "
+                "true: the result is taken to be arbitrary, unless its operands are equal"
+            )
         if self.checked:
             squares = [_square(self.basis, key) for key, what in self.basis if what == "norm"]
             where = f", with i² = {' and '.join(squares)}" if squares else ""

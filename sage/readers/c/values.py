@@ -10,13 +10,31 @@ from isoproof.readers.listing import Place
 from isoproof.support.errors import InputError
 
 
-class OpaqueError(InputError):
-    """The code is not made of field operations: it works on limbs, or calls what has no body."""
+class UnreadError(InputError):
+    """The code does what is not read, such as computing with floating-point numbers."""
+
+
+class OpaqueError(UnreadError):
+    """The code works on limbs, or hands elements to what has no body."""
+
+
+class FaultError(InputError):
+    """The code has an unset value, a bad address or state, whatever the size of its numbers."""
 
 
 def opaque(place: Place, message: str) -> OpaqueError:
     """Return the error for code that only the name of a function around it can explain."""
     return OpaqueError(str(place.error(message)))
+
+
+def unread(place: Place, message: str) -> UnreadError:
+    """Return the error for code that only --op can explain."""
+    return UnreadError(str(place.error(message)))
+
+
+def fault(place: Place, message: str) -> FaultError:
+    """Return the error for code that is refused even inside a function that works on limbs."""
+    return FaultError(str(place.error(message)))
 
 
 @dataclass(frozen=True)
@@ -33,6 +51,17 @@ class Unknown:
     reason: str
     unset: bool = False
     input: str = ""  # its name, if it is an integer input
+    is_state: bool = False  # whether it comes from what an earlier call has left
+
+    def error(self, place: Place) -> InputError:
+        """Return the error for depending on it."""
+        return (
+            fault(place, self.reason) if self.unset or self.is_state else place.error(self.reason)
+        )
+
+    def derived(self) -> "Unknown":
+        """Return what arithmetic makes of it."""
+        return Unknown(self.reason, is_state=self.is_state)
 
 
 @dataclass(frozen=True)
