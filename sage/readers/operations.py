@@ -44,7 +44,7 @@ _SPELLINGS = {
     "neg": "neg[12]?|negate",
     "inv": "inv|invert|inverse",
     "add_one": "add_one",
-    "double": "dbl|double",
+    "double": "dbl|double[12]?",
     "half": "half|halve|div2|div_by_2",
     "third": "div3",
     "conj": "conj|conjugate|(?<=p2_)frob(?:enius)?",
@@ -53,6 +53,8 @@ _SPELLINGS = {
     "zero": "zero|set_?zero|set0",
     "one": "one|set_?one|set1",
     "constant": "set_small|set_int|set_ui",
+}
+_SELECTION_SPELLINGS = {
     "is_zero": "is_?zero|is0",
     "is_one": "is_?one|is1",
     "is_equal": "is_?equal|equals?|eq",
@@ -86,8 +88,16 @@ def guess(function: str, arguments: int) -> str | None:
         return "copy"
     for operation, spellings in _SPELLINGS.items():
         if match := re.fullmatch(f"{_FIELD}({spellings}){_VARIANT}", function.lower()):
-            counted = re.fullmatch(r"(?:add|sub|mul|sqr?|neg)(\d)", match[1])
+            counted = re.fullmatch(r"(?:add|sub|mul|sqr?|neg|double)(\d)", match[1])
             return None if counted and int(counted[1]) != arguments else operation
+    return None
+
+
+def guess_selection(function: str) -> str | None:
+    """Return the test or the choice that a function's name stands for, if that is plain."""
+    for operation, spellings in _SELECTION_SPELLINGS.items():
+        if re.fullmatch(f"{_FIELD}(?:{spellings}){_VARIANT}", function.lower()):
+            return operation
     return None
 
 

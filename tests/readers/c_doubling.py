@@ -12,6 +12,11 @@ HEADS = {
     "is_zero": "uint32_t fp2_is_zero(const fp2 *a)",
     "select": "void fp2_select(fp2 *r, const fp2 *a0, const fp2 *a1, uint32_t c)",
 }
+_STANDARD = (  # the system's headers would take most of the time
+    "typedef unsigned char uint8_t; typedef int int32_t; typedef unsigned uint32_t; "
+    "typedef unsigned long uint64_t, uintptr_t, size_t; "
+    "void *memcpy(void *, const void *, size_t), *memset(void *, int, size_t);"
+)
 _EACH = "for (int i = 0; i < 3; i++)"
 # The type of an element, and the bodies that the reader sees.
 FIELDS = {
@@ -69,7 +74,7 @@ def header(field="prototypes", **bodies):
     """Return the declarations of a field, with other bodies for some of its functions."""
     element, own = FIELDS[field]
     bodies = own | bodies
-    lines = ["#include <stdint.h>", "#include <string.h>", "#include <assert.h>", element]
+    lines = ["#include <assert.h>", _STANDARD, element]
     lines.append("typedef struct { fp2 x, z; } point;")
     lines += [
         f"static inline {head} {{ {bodies[name]} }}" if name in bodies else f"{head};"
@@ -87,7 +92,7 @@ void dbl(point *Q, const point *P, const fp2 *a24) {{
     fp2_sqr(&s, &s); fp2_sqr(&d, &d);
 {middle}
     fp2_mul(&Q->x, &s, &d); fp2_sub(&s, &s, &d);
-    fp2_mul(&t, a24, &s); fp2_add(&t, &t, &d); fp2_mul(&Q->z, &t, &s);
+    t = s; fp2_mul(&t, &t, a24); fp2_add(&t, &t, &d); fp2_mul(&Q->z, &t, &s);
 }}
 """
 

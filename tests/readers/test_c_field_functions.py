@@ -165,7 +165,12 @@ def test_a_function_of_the_prime_field_does_not_serve_for_the_extension():
         "typedef void binary(fp2, const fp2, const fp2); binary fp2_add, fp2_sub, fp2_mul;\n"
         "void fp2_sqr(fp2, const fp2), fp_add(unsigned long *, unsigned long *, unsigned long *);\n"
     )
-    right = doubling().replace("&", "").replace("fp2 *a24", "fp2 a24")
+    right = (
+        doubling()
+        .replace("&", "")
+        .replace("fp2 *a24", "fp2 a24")
+        .replace("t = s; fp2_mul(t, t", "fp2_mul(t, s")
+    )
     assert verdict(arrays + right).startswith("proved")
     assert verdict(arrays + right.replace("fp2_add(t", "fp_add(t")).startswith("refused")
     fragment = doubling().replace("fp2_add(&t", "fp_add(&t")

@@ -1,6 +1,9 @@
 """C without its headers: bare statements, and files whose includes are missing."""
 
+import re
+
 import pytest
+from readers.c_doubling import doubling, verdict
 
 from isoproof.prover.formulas import judge
 from isoproof.support.errors import InputError
@@ -130,3 +133,51 @@ def test_a_fault_has_its_line_and_column(tmp_path, text, line, column, message):
         InputError, match=rf"f\.c, line {line}, column {column or '[0-9]+'}: .*{message}"
     ):
         judge(tmp_path / "f.c", "xdbl", bind=BIND, output="first")
+
+
+ARRAYS = doubling("@").replace("&", "").replace("fp2 *a24", "fp2 a24")
+ARRAYS = ARRAYS.replace("t = s; fp2_mul(t, t", "fp2_mul(t, s")
+
+
+@pytest.mark.parametrize(
+    "middle",
+    [
+        "s[1] = 0;",
+        "s[0] = d[0];",
+        "s[1][0] ^= 1;",
+        "fp_zero(s[1]);",
+        "fp_copy(s[0], d[0]);",
+        "fp_copy(s, s);",
+        "memcpy(t, s, sizeof(fp)); fp2_copy(s, t);",
+        "*(char *)s = 0;",
+        "TIDY(s);",
+        "assert(tidy(s));",
+        "if (DEBUG) fp2_neg(s);",
+        "for (digit_t k = 256; k; k = 0) fp2_neg(s);",
+        "if (sizeof(s) < 99) fp2_neg(s);",
+        "\n#ifndef SLOW\n#else\nfp2_neg(s);\n#endif",
+    ],
+)
+def test_what_only_the_headers_could_tell_is_refused(middle):
+    assert verdict(ARRAYS.replace("@", "")).startswith("proved")
+    assert re.match(r"refused: the text, line [67], ", verdict(ARRAYS.replace("@", middle)))
+
+
+def test_only_the_functions_in_use_are_inferred():
+    other = "void other(fp2 a) { a->next = a; fp_neg(a[1]); for (k in K) {} }"
+    later = "void twice(point *Q, const point *P, const fp2 *a24) { dbl(Q, P, a24); }"
+    assert verdict(other + doubling("", later), functions="twice").startswith("proved")
+
+
+def test_a_header_that_needs_a_missing_one(tmp_path):
+    source, own = tmp_path / "a.c", tmp_path / "own.h"
+    source.write_text(f'#include "own.h"\n{doubling()}')
+    own.write_text('#include "gone.h"\nvoid fp2_sqr(fp2 *, const fp2 *);\n')
+    assert re.match("(?s)proved.*gone.h not found", verdict(source))
+    own.write_text('#include "gone.h"\nvoid fp2_sqr(fp2 *r, const fp2 *a) { *r = *a; }\n')
+    assert "own.h defines fp2_sqr, but is incomplete (gone.h not" in verdict(source)
+    own.write_text('#include "gone.h"\n#if SLOW\n#define fp2_sqr fp2_neg\n#endif\n')
+    assert "own.h defines fp2_sqr, but is incomplete" in verdict(source)
+    own.write_text("#define fp2_sqr fp2_neg\n")
+    source.write_text(f'#include "gone.h"\n#include "own.h"\n{doubling()}')
+    assert verdict(source).startswith("refuted")

@@ -151,6 +151,7 @@ RIGHT = {
     "scratch space": ("scratch = s; s = scratch;", "static fp2 scratch;"),
     "a static table": (f"if (table[1] != 4) {SPOIL}", "static int table[] = {3, 4};"),
     "counters": ("static int calls; calls++; products += 3;", "long products;"),
+    "a hint to unroll": ("#pragma GCC unroll 2\nfor (int i = 0; i < 2; i++) t = s;", ""),
     "printing": ('printf("%d", 1);', "int printf(const char *, ...);"),
     "a selection that changes nothing": ("t = P->z; if (fp2_is_zero(&t)) s = d;", ""),
     "a compiler's macro that changes nothing": (
@@ -182,7 +183,7 @@ def test_right_code_is_proved(middle, before):
 
 def test_a_path_that_leaves_a_result_unwritten_is_not_proved():
     text = header() + doubling("if (fp2_is_zero(&P->z)) return;")
-    assert re.match(r"refused: .*never assigns Q\.x", verdict(text))
+    assert re.match(r"refused: .*Q\.x gets no value if P->z = 0", verdict(text))
 
 
 def test_the_configuration_is_chosen_and_named():
@@ -240,6 +241,12 @@ def test_each_file_has_its_own_statics(files):
     assert verdict(files(a=far, b=other)).startswith("refuted")
     hidden = doubling("step(&s);", "void step(fp2 *);")
     assert "unknown function step" in verdict(files(a=hidden, b=other))
+
+
+def test_a_header_that_calls_itself_the_system_s_is_read(files):
+    (source,) = files(a=doubling())
+    source.with_name("field.h").write_text("#pragma GCC system_header\n" + header(sqr="*r = *a;"))
+    assert verdict(source).startswith("refuted")
 
 
 def test_a_body_in_another_file_is_read(files):

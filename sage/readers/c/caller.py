@@ -13,6 +13,7 @@ from isoproof.readers.c.datatypes import UNDECLARED, Type
 from isoproof.readers.c.expressions import assume
 from isoproof.readers.c.memory import Layout
 from isoproof.readers.c.paths import ONE, ZERO
+from isoproof.readers.c.signatures import is_output
 from isoproof.readers.c.statements import adjusted
 from isoproof.readers.c.syntax import Function, Node, Variable
 from isoproof.readers.c.trust import Trust
@@ -90,7 +91,8 @@ class Caller:
             blocks[parameter.name or f"#{len(blocks)}"] = block
         for pair in self.options.aliases:
             if all(re.split(r"\W", name)[0] in blocks for name in pair):
-                self._alias(blocks, *pair)
+                only_read = pair[0] in blocks and not is_output(blocks[pair[0]].type)
+                self._alias(blocks, *(pair[::-1] if only_read else pair))
                 self.aliased.add(pair)
         return list(blocks.values())
 

@@ -171,12 +171,12 @@ class FieldOperations(Statements):
         return running is not None and self.trust.signatures.operation(running, count) == "sqr"
 
     def _refuse_two_fields(self, function: Function, arguments: Iterable[_Argument]) -> None:
-        """Refuse an object that is given to a function of F_p and to one of F_p²."""
+        """Refuse an object, or an array, that is given to a function of F_p and to one of F_p²."""
         if (degree := guess_degree(function.name)) is None:
             return
         for argument in arguments:
             if (pointer := argument.pointer) is not None:
-                key = pointer.block, pointer.offset, argument.type.key
+                key = pointer.block, pointer.low, argument.type.key
                 before, other = self._degrees.setdefault(key, (degree, function))
                 if before != degree:
                     both = f"{other.written} and to {function.written}, which are of two fields"

@@ -83,7 +83,7 @@ class File:
         for diagnostic in self.tree.diagnostics:
             where = diagnostic.location
             fatal = diagnostic.severity > _ERROR
-            if fatal or (diagnostic.severity == _ERROR and not where.is_in_system_header):
+            if fatal or (diagnostic.severity == _ERROR and not frontend.is_system(where)):
                 self.errors.append((self.at(where), diagnostic.spelling))
 
     def _included(self) -> Iterator[tuple[int, str]]:

@@ -126,9 +126,10 @@ def _definitions(code: str) -> Iterator[_Definition]:
 def only_bodies_of(text: str, functions: Collection[str]) -> str:
     """Return the code of a text, in which the bodies of all other functions are empty."""
     code = code_of(text)
-    for name, _, body in reversed(list(_definitions(code))):
+    for name, _, body in list(_definitions(code)):
         if name not in functions:
-            code = code[: body.start] + code[body.stop - 1 :]
+            blanks = re.sub(r"[^\n]", " ", code[body.start : body.stop - 1])
+            code = code[: body.start] + blanks + code[body.stop - 1 :]
     return code
 
 

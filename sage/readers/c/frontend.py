@@ -42,6 +42,11 @@ def system_folders() -> tuple[str, ...]:
     return tuple(re.findall(r"^ (/\S+)$", run.stderr, re.MULTILINE))
 
 
+def is_system(location: Cursor) -> bool:
+    """Return whether something is in a header of the system, and not in one that says it is."""
+    return bool(location.is_in_system_header and location.file.name.startswith(system_folders()))
+
+
 def parse(name: str, arguments: Sequence[str], texts: Mapping[str, str]) -> TranslationUnit:
     """Return a file's syntax tree. `texts` stand in for the files of those names."""
     flags = ["-xc", "-std=gnu17", "-ferror-limit=0", "-fno-spell-checking", "-fno-builtin"]

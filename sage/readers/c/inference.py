@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 from isoproof.readers.c.datatypes import UNDECLARED
 from isoproof.readers.listing import Place
-from isoproof.readers.operations import guess, takes_integer
+from isoproof.readers.operations import guess, guess_selection, takes_integer
 from isoproof.readers.options import Options
 
 _TOKEN = re.compile(r"\w+|->|[-+*/<>=!&|^%]=|&&|\S")
@@ -53,7 +53,7 @@ class _Shape:
     members: dict[str, "_Shape"] = field(default_factory=dict)
     item: "_Shape | None" = None  # what a subscript, `*` or `->` gives
     length: int = 2  # an array of length 1 stands for an element
-    uses: set[str] = field(default_factory=set)  # of "address", "assigned" and "passed"
+    uses: set[str] = field(default_factory=set)  # of "address", "assigned", "passed", "declared"
     merged: "_Shape | None" = None
 
     def find(self) -> "_Shape":
@@ -87,18 +87,29 @@ class _Shape:
 
 def declarations(code: str, known: Collection[str], options: Options, start: Place) -> str:
     """Return the declarations that a fragment lacks. `known` are the names that it has."""
-    inference = _Inference(_TOKEN.findall(code), known, options)
+    inference = _Inference(code, known, options)
     try:
-        return inference.header()
+        header = inference.header()
     except RecursionError:
         raise start.error("its types cannot be inferred; give its headers with -I") from None
+    for shape, offset in inference.subscripts:
+        if "passed" in shape.find().uses and "declared" not in shape.find().uses:
+            raise start.after(code[:offset]).error(
+                "this may be a part of an element, since a field function is given the whole; "
+                "give the headers with -I"
+            )
+    return header
 
 
 class _Inference:
     """One pass over the tokens, which follows declarations and the uses of members and items."""
 
-    def __init__(self, tokens: list[str], known: Collection[str], options: Options) -> None:
-        self.tokens, self.known, self.options = ["", *tokens, "", ""], known, options
+    def __init__(self, code: str, known: Collection[str], options: Options) -> None:
+        found = list(_TOKEN.finditer(code))
+        self.tokens = ["", *(token[0] for token in found), "", ""]
+        self.offsets = [0, *(token.start() for token in found)]
+        self.known, self.options = known, options
+        self.subscripts: list[tuple[_Shape, int]] = []  # what has one, and where in the code
         self.types: dict[str, _Shape] = {}
         self.undeclared: dict[str, _Shape] = {}
         self.scopes: list[dict[str, _Shape]] = [{}]
@@ -155,7 +166,7 @@ class _Inference:
             self._scan(at + 1, self._end(at), statements=False)
             depth, at = depth + 1, self._end(at) + 1
         for _ in range(depth):
-            base = _Shape(item=base)
+            base = _Shape(item=base, uses={"declared"})
         self.scopes[-1][name] = base
         self.roots.append((name, base))
         return base, at
@@ -258,6 +269,7 @@ class _Inference:
                 index = "".join(tokens[at + 1 : self._end(at)])
                 length = int(index) + 2 if re.fullmatch(r"\d{1,3}", index) else _LENGTH
                 shape.length = max(shape.length, length)
+                self.subscripts.append((shape, self.offsets[at]))
                 shape, at = shape.inner(), self._end(at) + 1
             elif tokens[at] in (".", "->"):
                 whole = shape.inner() if tokens[at] == "->" else shape
@@ -298,8 +310,9 @@ class _Inference:
                         )
                 continue
             operation = self.options.operations.get(name) or guess(name, len(arguments))
-            if (operation and operation != "skip") or name in ("memcpy", "memmove"):
-                has_integer = not operation or takes_integer(operation.partition(":")[0])
+            operation = operation or guess_selection(name)
+            if operation and operation != "skip":
+                has_integer = takes_integer(operation.partition(":")[0])
                 operands = [a for a in arguments[: -1 if has_integer else None] if a is not None]
                 for shape, is_address in operands:
                     shape.find().uses |= set() if is_address else {"passed"}

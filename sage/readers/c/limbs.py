@@ -21,7 +21,7 @@ from isoproof.support.errors import InputError
 
 Limbs = list[list[int]]  # of each element of a call
 
-_SAMPLES = 4
+_SAMPLES = 3
 _MAX_STEPS = 3000  # a longer body, such as an inversion, is not tried
 _SLOPES = {"add": (1, 1), "sub": (1, -1), "neg": (-1,), "double": (2,)}
 _SURELY_A_LIMB = 128  # every radix is a multiple of this
@@ -67,16 +67,18 @@ class OverLimbs(Examination):
         return run
 
     def _samples(self) -> Iterator[Limbs]:
-        """Yield limbs for all the elements. Those of a choice's operands differ in every bit."""
-        stream = random.Random(0)
-        widths = [min(w, (self._modulus or 1 << w).bit_length() - 1) for w in self._widths]
+        """Yield limbs for all the elements. In one sample, the operands differ in every bit."""
+        stream, p, operands = random.Random(0), self._modulus, self.call.operands
+        bounds = [p or 1 << width for width in self._widths]
         for _ in range(_SAMPLES):
-            contents = [[stream.getrandbits(width) for width in widths] for _ in self.call.types]
-            if len(set(self.call.operands)) == 2 and self.operation in CHOICES:
-                first, second = self.call.operands
-                pairs = zip(contents[first], widths, strict=True)
-                contents[second] = [limb ^ ((1 << width) - 1) for limb, width in pairs]
-            yield contents
+            yield [[stream.randrange(bound) for bound in bounds] for _ in self.call.types]
+        tops = [1 << ((bound - 1).bit_length() - 1) for bound in bounds]
+        extremes = [(tops, [top - 1 for top in tops])]
+        if p and self.operation not in CHOICES:
+            extremes += [([p - 1] * len(tops), [k] * len(tops)) for k in (1, p - 1)]
+        for pair in extremes:
+            given = dict(zip(operands, pair, strict=False))
+            yield [list(given.get(number, tops)) for number in range(len(self.call.types))]
 
     # Tests and choices
 
@@ -91,8 +93,10 @@ class OverLimbs(Examination):
         if not isinstance(true, int) or not true:
             raise self.belied()
         for limb, width in enumerate(self._widths) if len(set(operands)) == len(operands) else ():
-            is_wide = width > 32 and limb < count - 1 and not self._modulus
-            for step in (1, 1 << 32 if is_wide else 2):
+            high = 1 << 32 if width > 32 and limb < count - 1 else 2
+            if self._modulus:
+                high = 1 << ((self._modulus - 3).bit_length() - 1)
+            for step in (1, high):
                 changed = [list(limbs) for limbs in same]
                 changed[operands[0]][limb] += step
                 if self._on_limbs(changed).returned != 0:
@@ -100,7 +104,9 @@ class OverLimbs(Examination):
         return true
 
     def _choice(self) -> str:
-        choices = {self.choice(contents, self._on_limbs(contents)) for contents in self._samples()}
+        first, second = self.call.operands
+        samples = (x for x in self._samples() if first == second or x[first] != x[second])
+        choices = {self.choice(contents, self._on_limbs(contents)) for contents in samples}
         choice = choices.pop() if len(choices) == 1 else "mixed"
         if choice == "mixed" and not self.call.integer:
             raise self.belied()

@@ -20,6 +20,7 @@ _PLAIN = {
 }
 # Assembly without an instruction, which only hides a variable from the optimiser.
 _BARRIER = re.compile(r"""asm (volatile )?\(""( :| "\+[rmg,]+" \(\w+\),?| "memory")*\);""")
+_TAKE_HINTS = ("NULL_STMT", "FOR_STMT", "WHILE_STMT", "DO_STMT")  # fallthrough, and unroll
 _SIGNS = {"=": "assign", ",": "comma", "&&": "logical", "||": "logical"}
 
 
@@ -80,8 +81,8 @@ class Lowering:
                 if value is None or len(inner) != 2:
                     raise place.error("this kind of case label is not read")
                 return Node("case", place, parts=(self.statement(inner[1]),), value=value)
-            case "UNEXPOSED_STMT" if [kind_of(part) for part in inner] == ["NULL_STMT"]:
-                return self._block(place, [])  # the attribute fallthrough
+            case "UNEXPOSED_STMT" if len(inner) == 1 and kind_of(inner[0]) in _TAKE_HINTS:
+                return self.statement(inner[0])
             case "ASM_STMT":
                 if not re.search(r"\basm\b", _BARRIER.sub("", frontend.printed(self.declaration))):
                     return self._block(place, [])

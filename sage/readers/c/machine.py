@@ -206,11 +206,11 @@ class Machine(FieldOperations):
 
     def _memory(self, name: str, node: Node) -> Value:
         """Do memcpy, memmove or memset, on whole leaves."""
-        place, mark, (*nodes, length) = node.place, len(self.memory.log), node.parts[1:]
-        if self.is_fragment and length.bare.kind != "size":
+        place, mark, length = node.place, len(self.memory.log), node.parts[-1]
+        if self.is_fragment:
             raise opaque(length.place, "this size depends on types that are not declared")
-        given = self.values(nodes if self.is_fragment else [*nodes, length], place)
-        size = 8 * self.integer((*given, length.bare.value)[2], length.place)
+        given = self.values(node.parts[1:], place)
+        size = 8 * self.integer(given[2], length.place)
         self.memory.settle(mark)
         target = _unbounded(self.pointer(given[0], place))
         if name == "memset":

@@ -71,7 +71,7 @@ class Path:
 
     def arbitrary(self, place: Place) -> Element:
         """Return an element of which nothing is known: a proof must hold for all its values."""
-        result = Element(f"mixture#{len(self.statements)}")
+        result = Element(f"mixture_{len(self.statements)}")
         self._append(Statement("parameter", (named(result.name, place),), (), result.name), place)
         self._arbitrary.add(result)
         return result

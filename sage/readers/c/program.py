@@ -113,7 +113,7 @@ class Unit:
             for cursor in self.tree.cursor.get_children()
             if kind_of(cursor) in ("FUNCTION_DECL", "VAR_DECL")
             and (kind_of(cursor) == "VAR_DECL" or cursor.is_definition())
-            and not cursor.location.is_in_system_header
+            and not frontend.is_system(cursor.location)
         ]
 
     @cached_property
@@ -164,7 +164,7 @@ class Unit:
     def function(self, declaration: Cursor) -> Function:
         """Return the function that a declaration refers to, with its body if a file has it."""
         name = declaration.spelling
-        if name not in self._linked and not declaration.location.is_in_system_header:
+        if name not in self._linked and not frontend.is_system(declaration.location):
             self._refuse_renaming(declaration)
         if name not in self._linked:
             found = [self._definition(name)] if name in self._defined else []
@@ -237,7 +237,7 @@ class Unit:
     def printed(self) -> list[str]:
         """Return the user's declarations as the compiler has understood them."""
         cursors = (c for c in self.tree.cursor.get_children() if kind_of(c).endswith("_DECL"))
-        return [frontend.printed(c) for c in cursors if not c.location.is_in_system_header]
+        return [frontend.printed(c) for c in cursors if not frontend.is_system(c.location)]
 
     def owns(self, variable: Variable) -> bool:
         """Return whether a variable is declared here."""

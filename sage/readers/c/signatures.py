@@ -11,6 +11,7 @@ from isoproof.readers.operations import (
     CHOICES,
     TESTS,
     guess,
+    guess_selection,
     names_a_field,
     operand_count,
     takes_integer,
@@ -47,7 +48,7 @@ class Signatures:
     def operation(self, function: Function, arguments: int) -> str | None:
         """Return what --op or the name says that a function does."""
         stated = self.stated.get(function.name) or self.stated.get(function.written)
-        return stated or guess(function.name, arguments)
+        return stated or guess(function.name, arguments) or guess_selection(function.name)
 
     def of(self, function: Function, arguments: Sequence[Node]) -> Signature | None:
         """Return the signature of a call, if it has a name and the arguments to go with it."""
