@@ -27,7 +27,7 @@ Function = Annotated[
     typer.Option(
         "--function",
         metavar="NAME",
-        help="The function of a C, Python or Sage file; repeat it to run several in turn.",
+        help="A function of FILE, or a LaTeX algorithm's label; repeat it to run several in turn.",
     ),
 ]
 Op = Annotated[
@@ -35,7 +35,7 @@ Op = Annotated[
     typer.Option("--op", metavar="NAME=OP", help="What a field function does: 'my_diff=sub'."),
 ]
 Output = Annotated[
-    Order | None, typer.Option("--output", help="Which argument of a C call gets its result.")
+    Order | None, typer.Option("--output", help="Which argument of a call gets its result.")
 ]
 Include = Annotated[
     list[Path] | None, typer.Option("-I", metavar="DIR", help="Look for C headers here too.")

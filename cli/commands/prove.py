@@ -90,8 +90,9 @@ def command(
 ) -> int:
     """Check the built-in claims, or prove or refute a formula file.
 
-    `isoproof prove FILE --as SPEC` reads assignments, text from a paper, C, Python or Sage. It
-    prints a proof's cost, excluded characteristics and exceptional inputs, or a counterexample.
+    `isoproof prove FILE --as SPEC` reads assignments, LaTeX, C, Python, Sage, or a body of Rust, Go
+    or Magma. It prints a proof's cost, excluded characteristics and exceptional inputs, or a
+    counterexample.
     """
     patterns = patterns or []
     if list_specs:

@@ -73,7 +73,8 @@ class _Search:
         # A result under the SPEC's own name may well be read again, as X3 is for Y3.
         own = outputs.output_names(spec)
         likely = [n for n in results.assigned if n in results.unread or n in own or n[0] in "XYZ"]
-        self.results = [name for name in likely if name not in results.taken][-_MAX_RESULTS:]
+        open_ = binder.assigned.keys() - results.taken
+        self.results = [name for name in likely if name in open_][-_MAX_RESULTS:]
         self.groups = _input_groups(spec)
         texts = tuple({text: None for group in self.groups for form in group for text in form})
         standard = {n: binder.standard(n) for n in (*spec.inputs, *spec.constants)}

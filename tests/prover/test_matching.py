@@ -60,6 +60,11 @@ def test_no_binding_is_found_for_a_wrong_formula():
         judge(LADDER.replace("E.x*e", "E.x*s"), "ladder")
 
 
+def test_a_returned_name_that_has_no_value_is_named():
+    with pytest.raises(InputError, match="undefined name Z4"):
+        judge(spec_named("xdbl").example + "\nreturn X3, Z4", "xdbl")
+
+
 def test_a_wrong_part_is_left_unbound_and_so_unchecked():
     text = THREE.replace("3*k.x + k.z", "5*k.x + k.z")
     judged = judge(text, "isogeny:3", bind=suggestion(text, "isogeny:3"))

@@ -1,5 +1,10 @@
 """A formula that tests values is proved on every path, with its edge cases."""
 
+import itertools
+import random
+import re
+from collections import Counter
+
 import pytest
 
 from isoproof.prover.formulas import judge
@@ -153,3 +158,83 @@ def test_a_formula_that_gives_no_point_on_most_inputs_is_refuted():
     assert doubling(f"if (!fp2_is_zero(a)) {{ {zero} }}").verdict == "refuted"
     (sentence,) = doubling(f"if (fp2_is_zero(a)) {{ {zero} }}").finding.exceptional
     assert sentence.startswith("it gives (0 : 0) when")
+
+
+# Tests, and what a path does to the output, for random formulas. Each is a polynomial in x, z, a.
+TESTS = [
+    "x",
+    "z",
+    "a",
+    "x-z",
+    "x+z",
+    "x*z",
+    "x*x-z*z",
+    "a-x",
+    "a-3",
+    "a*a-1",
+    "x-2",
+    "z-1",
+    "x*x+z*z",
+    "x*x+a*x*z+z*z",
+    "a*x+2*z",
+    "X",
+    "Z",
+    "X-Z",
+]
+CHANGES = [
+    *["X,Z"] * 6,
+    *["1,0", "0,1", "x,z", "2*X,2*Z", "x*X,x*Z", "X+x,Z", "X,Z+z", "X+x*z,Z", "X,Z+a", "0,0"],
+    *["X,4*x*z*(x*x+z*z)", "X,Z+5*x", "X+(x-z)*(a-3),Z", "X,0", "0,Z"],
+]
+
+
+def random_formula(rng):
+    """Return the lines of a Python function with nested tests."""
+
+    def block(depth):
+        if depth == 0 or rng.random() < 0.25:
+            return [f"return {rng.choice(CHANGES)}"]
+        inner = [f"    {line}" for line in block(depth - 1)]
+        return [f"if {rng.choice(TESTS)} == 0:", *inner, *(block(0) if depth == 1 else rest(depth))]
+
+    def rest(depth):
+        return block(depth - 1) if rng.random() < 0.3 else ["return X,Z"]
+
+    return ["X, Z = (x*x - z*z)**2, 4*x*z*(x*x + a*x*z + z*z)", *block(3)]
+
+
+def faults_modulo(p, lines):
+    """Return what goes wrong at the valid inputs of F_p, by the tangent rule."""
+    scope, found = {}, set()
+    body = (re.sub("if (.*) == 0", rf"if (\1) % {p} == 0", line) for line in lines)
+    exec("\n    ".join(["def f(x, z, a):", *body]), scope)
+    for x, z, a in itertools.product(range(p), repeat=3):
+        if (a * a - 4) % p and (x or z):
+            t = x * pow(z, -1, p) if z else 0
+            yy = (t**3 + a * t * t + t) % p
+            right = (
+                ((3 * t * t + 2 * a * t + 1) ** 2 - 4 * yy * (a + 2 * t), 4 * yy) if z else (1, 0)
+            )
+            got = [value % p for value in scope["f"](x, z, a)]
+            if not any(got):
+                found.add("zeros")
+            elif (got[0] * right[1] - got[1] * right[0]) % p:
+                found.add("wrong")
+    return found
+
+
+@pytest.mark.parametrize("count", [40, pytest.param(2000, marks=pytest.mark.slow)])
+def test_a_proof_of_random_paths_holds_at_every_input_of_small_fields(tmp_path, count):
+    verdicts = Counter()
+    for seed in range(count):
+        lines = random_formula(random.Random(seed))
+        (tmp_path / "f.py").write_text("\n    ".join(["def f(x, z, a):", *lines]))
+        judged = judge(tmp_path / "f.py", "xdbl", bind="x=X1, z=Z1", hints=False)
+        verdicts[judged.verdict] += 1
+        if judged:
+            for p in {3, 5, 7, 11, 13} - set(judged.finding.characteristics):
+                allowed = {"zeros"} if judged.finding.exceptional else set()
+                assert faults_modulo(p, lines) <= allowed, (seed, p)
+        else:
+            assert faults_modulo(int(judged.finding.counterexample["p"]), lines), seed
+    assert min(verdicts["proved"], verdicts["refuted"]) > count / 5
