@@ -8,6 +8,7 @@ import re
 from collections.abc import Sequence
 
 from isoproof.readers.listing import STRAIGHT_LINE, Place
+from isoproof.readers.tokens import STEP
 
 _COMMAND = re.compile(r"\\(?:[A-Za-z]+|.)|\$\$?", re.DOTALL)
 _COMMENT = re.compile(r"\\begin\{comment\}.*?\\end\{comment\}|\\.|%[^\n]*", re.DOTALL)
@@ -50,6 +51,7 @@ _END_OF_HEADER = re.compile(
     rf"\\(?:{'|'.join(sorted(_OPEN_HEADERS | _RETURNS))}|State|STATE|Procedure|Function|begin|end"
     rf"|{_CONTROL.pattern})(?![A-Za-z])|\Z"
 )
+_BARE_COMMENT = re.compile(r"(?!\s*[{[*])(?:(?!\\State|\\\\|\\Return|\\end)[^\n])*")
 _BOLD = re.compile(r"\s*\{\s*(return|if|else|for|while|repeat|(?:in|out)put:)\s*\}", re.IGNORECASE)
 _PROCEDURE = re.compile(r"\}\s*\{\s*(?:function|procedure|algorithm|def)?\s*\}\s*\{.*\}\s*\{", re.I)
 # The arguments in braces that follow \begin{…}.
@@ -166,7 +168,7 @@ class _Stripper:
             self.in_math = not self.in_math
             return self._replace(first, stop, "$")
         if name == ";" and self.seen and not self.in_math:  # it ends a line of algorithm2e
-            return self._replace(first, stop, "$")
+            return self._replace(first, stop, STEP)
         if name in ("begin", "end"):
             return self._environment(name, first, stop)
         if name in self.dropped:
@@ -175,19 +177,19 @@ class _Stripper:
             return self._header(name, first, stop)
         if name in _STEPS:
             self._unwrap(stop)
-            return self._replace(first, stop, "$")
+            return self._replace(first, stop, STEP)
         if name in _RETURNS:
             self._unwrap(stop)
             return self._replace(first, stop, "return")
         if name in self.procedures:
             self._once("procedure", first)
-            return self._replace(first, self._arguments(stop, 2), "$")
+            return self._replace(first, self._arguments(stop, 2), STEP)
         if name in ("EndProcedure", "EndFunction"):
-            return self._replace(first, stop, "$")
+            return self._replace(first, stop, STEP)
         if name in self.blocks:
             if self.blocks[name]:
                 self._once("procedure", first)
-            stop = self._replace(first, self._arguments(stop, self.blocks[name]), "$")
+            stop = self._replace(first, self._arguments(stop, self.blocks[name]), STEP)
             self._unwrap(stop)
         elif _CONTROL.fullmatch(name):
             raise self._error(first, f"\\{name} is a branch, a loop or a call; {STRAIGHT_LINE}")
@@ -196,6 +198,8 @@ class _Stripper:
         return stop
 
     def _drop(self, name: str, first: int, stop: int) -> int:
+        if name == "Comment" and (bare := _BARE_COMMENT.match(self.text, stop)):
+            return self._replace(first, bare.end())
         end = self._arguments(stop, self.dropped[name])
         if declared := re.match(r"\s*\{(\w+)\}", self.text[stop:end]):
             if name in ("SetKwInOut", "SetKwInput"):
@@ -216,7 +220,7 @@ class _Stripper:
             if re.search(r"\n.*(?:\\gets|\\leftarrow|:=)", self.text[stop:end].strip()):
                 raise self._error(first, f"steps follow this \\{name}; start each with \\State")
         self.headers.append(self.text[stop:end])
-        return self._replace(first, end, "$")
+        return self._replace(first, end, STEP)
 
     def _environment(self, command: str, first: int, stop: int) -> int:
         end = self._arguments(stop, 1)
@@ -230,4 +234,4 @@ class _Stripper:
                 end = self._arguments(end, _ENVIRONMENTS[name])
             elif option := re.compile(r"\[[\w!]*\]").match(self.text, end):
                 end = option.end()
-        return self._replace(first, end, "$")
+        return self._replace(first, end, STEP)

@@ -4,12 +4,14 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from isoproof.readers.c.paths import ZERO
 from isoproof.readers.c.values import Element
 from isoproof.readers.listing import Expression, Item, Listing, Place, Reading, Statement, named
 from isoproof.readers.listing import names as names_in
 from isoproof.readers.trace import Scalar, Trace, is_input, is_within, item
 
 Leaves = dict[str, Scalar]
+NO_NUMBER = Element("#")  # stands for a list or an object as a whole, or for None or a string
 
 
 @dataclass
@@ -21,21 +23,23 @@ class Run:
     labels: dict[str, str] = field(default_factory=dict)  # X3 for return[0], after `return X3, …`
     changed: Leaves = field(default_factory=dict)  # the parts of its arguments that it wrote
     variables: Leaves = field(default_factory=dict)  # those of statements outside any function
+    minor: set[str] = field(default_factory=set)  # those of them that are unlikely to be results
     raised: Place | None = None  # where it ends with an error instead
+
+    def add_variable(self, leaves: Leaves, is_unread: bool) -> None:
+        """Record a variable. A counter, or a constant or an input that is read again, is minor."""
+        self.variables |= leaves
+        for name, value in leaves.items():
+            is_computed = isinstance(value, Element) and "#" in value.name
+            is_shown = is_unread and name not in ("_", "i", "k", "n")
+            if not (is_computed or is_shown or re.fullmatch(r"[XYZ]_?\d", name)):
+                self.minor.add(name)
 
     def hand_over(self, name: str) -> None:
         """Drop what a function returned under a name, since the next takes it as an argument."""
         for key in (key for key, label in self.labels.items() if label == name):
             kept = self.returned.items()
             self.returned = {k: v for k, v in kept if k != key and not is_within(k, key)}
-
-
-def may_be_result(name: str, value: Scalar, is_unread: bool) -> bool:
-    """Return whether a variable may be a result, and is not just a counter or an input's alias."""
-    if isinstance(value, Element) and not is_input(value):
-        return True
-    is_counter = not isinstance(value, Element) and not name[0].isupper()
-    return bool(re.fullmatch(r"[XYZ]_?\d", name)) or (is_unread and not is_counter and name != "_")
 
 
 def reading_of(runs: Sequence[Run], language: str, end: Place, is_script: bool) -> Reading:
@@ -48,9 +52,12 @@ def reading_of(runs: Sequence[Run], language: str, end: Place, is_script: bool) 
     statements = [statement for run in runs for statement in run.trace.path.statements]
     known = dict.fromkeys(i.value for s in statements for i in names_in(*s.right))
     known |= dict.fromkeys(runs[0].trace.options.bound)
-    returned = _aligned([run.returned for run in ended], known, lambda _: None, end)
+    returned = _aligned([run.returned for run in ended], known, lambda _: NO_NUMBER, end)
     changed = _aligned([run.changed for run in ended], known, Element, end)
     variables = _aligned([run.variables for run in ended], known, lambda _: None, end)
+    major = {n for run in ended for n in run.variables.keys() - run.minor} | known.keys()
+    minor = {name for run in ended for name in run.minor} - major
+    variables = [{n: v for n, v in each.items() if n not in minor} for each in variables]
     spelling = _spelling(returned, changed, ended[0].labels)
     listed = [spelling[key] for key in returned[0] if "." not in key]
     finals = iter(
@@ -93,7 +100,8 @@ def _aligned(
             source = value.name if isinstance(value, Element) and is_input(value) else None
             parts = sorted(name for name in known if source and is_within(name, source))
             keys |= dict.fromkeys(key + name[len(source or "") :] for name in parts)
-            if not (source and "." in key and source not in known):
+            is_carried = source and "." in key and source not in known
+            if value != NO_NUMBER and not is_carried:
                 keys[key] = None
     wholes = {key[: cut.start()] for key in keys for cut in re.finditer(r"[.[]", key)}
     aligned = []
@@ -101,10 +109,10 @@ def _aligned(
         values = {}
         for key in keys.keys() - wholes:
             found = leaves[key] if key in leaves else _part(key, leaves) or unset(key)
+            if found == NO_NUMBER:
+                raise end.error(f"{key} is a field element on some paths, and not on others")
             if found is not None:
                 values[key] = found
-            elif "return" in key:
-                raise end.error(f"some paths give {key}, and others do not")
         aligned.append({key: values[key] for key in _in_order(keys) if key in values})
     return aligned
 
@@ -121,12 +129,14 @@ def _in_order(keys: Iterable[str]) -> list[str]:
 
 
 def _part(key: str, leaves: Leaves) -> Element | None:
-    """Return the input that a result is, if it lies within a result that is a whole input."""
-    for whole in sorted((name for name in leaves if is_within(key, name)), key=len, reverse=True):
-        value = leaves[whole]
-        if isinstance(value, Element) and is_input(value):
-            return Element(value.name + key[len(whole) :])
-    return None
+    """Return a result that is not listed, from the nearest one around it, if there is one."""
+    whole = max((name for name in leaves if is_within(key, name)), key=len, default=None)
+    if whole is None:
+        return None
+    value = leaves[whole]
+    if isinstance(value, Element) and is_input(value):
+        return Element(value.name + key[len(whole) :])
+    return ZERO if value == ZERO else NO_NUMBER
 
 
 def _spelling(

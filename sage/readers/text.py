@@ -57,6 +57,8 @@ def read_text(text: str, source: str, labels: Sequence[str] = ()) -> Listing:
     statements = [_parse(phrase, text) for phrase in _in_order(phrases)]
     statements = _with_results_only(statements, end)
     stated = _stated_constant(headers, Listing(tuple(statements), end))
+    if source.endswith(".op3") and "half" in Listing(tuple(statements), end).free():
+        stated += read_equations("half = 1/2", source)  # as the EFD's other files say
     notes = (f"taken as the numbers of equations: {tags}",) if tags else ()
     return Listing((*stated, *statements), end, notes=notes)
 

@@ -55,27 +55,32 @@ _NAME = (
 _C_NAME = rf"[&*]?(?P<head>[A-Za-z_]\w*(?::[A-Za-z_]\w*)?)(?P<tail>(?:{_MEMBER})*)"
 _NOT_ASSIGNED = r"(?![ \t]*(?:[-+*:]?=|←|<-))"
 _END = "(?![A-Za-z])"
-_STEP = r"(?<=\s)[0-9]+[:.]?[ \t$]+[^\s←=]{1,30}[ \t]*(?:←|<-|:?=|\\gets|\\leftarrow)"
+STEP = "¶"  # stands where a command of LaTeX starts a new step
+# What ends a remark or a header before its line ends: a new row, or the step of the next column.
+_NEXT = (
+    rf"{STEP}|\\\\|(?<=\s)[0-9]+(?::[ \t$]+[^\s←=]{{1,30}}[ \t]*:?="
+    r"|[:.]?[ \t$]+[^\s←=]{1,30}[ \t]*(?:←|<-|\\gets|\\leftarrow))"
+)
 _TAG = r"\([ \t]*(?:[A-Z]\.)?[0-9]{1,4}(?:\.[0-9]{1,3}){0,2}[a-z]?'?[ \t]*\)"
 OPERATORS = {"ASSIGN", "UPDATE", "UNEQUAL", "PLUS", "MINUS", "TIMES", "DIVIDE", "POWER"}
 
 _PATTERNS = {
     # After a value, % and // would be operators in Python.
-    "COMMENT": r"(?:#|(?:^|(?<=[;$\\]))[ \t]*(?:%|//))[^\n]*",
-    # A printed remark ends with its row, or where the next column's step starts.
+    "COMMENT": rf"#[^\n]*|(?:^|(?<=[;$\\{STEP}]))[ \t]*(?:%|//)[^\n{STEP}]*",
     "REMARK": r"(?:▷|\\triangleright|(?:<[^<>\n]{1,60}>){0,3}Cost(?:</\w+>)?[ \t]*:(?!=))"
-    rf"(?:(?!\\\\|{_STEP})[^\n])*",
-    "PROSE": r"^[ \t]*(?:(?:source|appliesto|Algorithm)[ \t]"
+    rf"(?:(?!{_NEXT})[^\n])*",
+    "PROSE": r"^[ \t]*(?:(?:source|appliesto)[ \t]"
     + _NOT_ASSIGNED
     + r"|(?:strongly )?unified[ \t]*$)[^\n]*",
-    "HEADER": r"(?:^|(?<=\$))[ \t]*(?:Inputs?|Outputs?|Require|Ensure):(?!=)"
-    rf"(?:(?!{_STEP})[^\n])*",
+    "HEADER": rf"(?:^|(?<=[${STEP}]))[ \t]*(?:(?:Inputs?|Outputs?|Require|Ensure):(?!=)"
+    rf"|Algorithm[ \t]{_NOT_ASSIGNED}[ \t]*[0-9]*)"
+    rf"(?:(?!{_NEXT})[^\n])*",
     # An equation's number, at the end of its line or at the start.
-    "TAG": rf"(?:\\eqno[ \t]*)?{_TAG}(?=[ \t.,;]*(?:$|[$#]|\\\\|\\\]|\\end))"
+    "TAG": rf"(?:\\eqno[ \t]*)?{_TAG}(?=[ \t.,;]*(?:$|[$#{STEP}]|\\\\|\\\]|\\end))"
     rf"|^[ \t]*{_TAG}(?=[ \t])",
     "SPACE": rf"^[ \t]*-(?= [0-9]+:)|[ \t\v~]+|\\[,;:! ]|\\(?:left|right|[bB]igg?[lr]?){_END}"
     rf"|\\(?:nonumber|notag|displaystyle){_END}",
-    "BREAK": rf"\n|\$|&(?![A-Za-z_]\w*(?:->|\.\w|\[))|\\\\(?:\[\w+\])?|\\[][]"
+    "BREAK": rf"[\n${STEP}]|&(?![A-Za-z_]\w*(?:->|\.\w|\[))|\\\\(?:\[\w+\])?|\\[][]"
     rf"|\\q?quad{_END}",
     "KEYWORD": rf"(?:compute|parameter|assume|require|output)(?=[ \t]){_NOT_ASSIGNED}",
     "RETURN": rf"\*\*return\*\*|[Rr]eturn(?![\w[]|\.\w){_NOT_ASSIGNED}|return(?=\[(?![0-9]+\]))",
@@ -141,7 +146,7 @@ def scan(text: str, start: Place, verbatim: bool = False) -> Iterator[Token]:
 def _numbers_an_equation(tag: Token, text: str, previous: Token) -> bool:
     """Tell the (5) of an equation from a value in brackets, and refuse one that may be either."""
     gap = text[previous.stop : tag.stop - len(tag.value.lstrip())]
-    wide = bool(re.search(r"  |[\t\n&$]|quad", gap)) or "eqno" in tag.value
+    wide = bool(re.search(rf"  |[\t\n&${STEP}]|quad", gap)) or "eqno" in tag.value
     if previous.kind in OPERATORS | {"OPEN", "CONJ", "RETURN", "COLON"}:
         if wide and previous.kind != "ASSIGN":
             raise tag.place.error(f"{tag.value.strip()} may be a value or an equation's number")

@@ -100,7 +100,9 @@ class Trace:
         """Return a constant as an element of the field."""
         if isinstance(value, Element):
             return value
-        return {0: ZERO, 1: ONE}.get(value) or self.apply("copy", [value], place)  # type: ignore[call-overload]
+        if value in (0, 1):
+            return ONE if value else ZERO
+        return self.apply("copy", [value], place)
 
     def apply(self, operation: str, operands: Sequence[Scalar], place: Place) -> Element:
         """Write down one of `OPERATIONS`. Its integer, if it takes one, is the last operand."""
@@ -155,6 +157,11 @@ class Trace:
         other = (*operands, int(operation == "is_one"))[1]
         shown = "the other operand" if len(operands) > 1 else str(other)
         return self.equal(operands[0], other, (text, shown), place)
+
+    def chosen(self, function: str) -> None:
+        """Say which function is judged, if the user has not."""
+        if not self.options.functions:
+            self.notes[f"the formula is the file's only function, {function}"] = None
 
     def all_notes(self, language: str) -> list[str]:
         """Return all that was taken on trust, in words."""

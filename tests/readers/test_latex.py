@@ -74,6 +74,12 @@ LATEX = {
     "a step after a comment": (algorithmic(rf"{STATES}\Comment{{c}} \State {SPOIL}"), "refuted"),
     "a step after tcp": (algorithm(rf"{LINES}\tcp{{a {{b}} \}} c}} {SPOIL}\;"), "refuted"),
     "a step after a triangle": (rf"{LINES} $\triangleright$ c \\ {SPOIL}", "refuted"),
+    "a step after a bare comment": (algorithmic(rf"{STATES}\Comment c \State {SPOIL}"), "refuted"),
+    "a step after a remark": (
+        algorithmic(rf"{STATES}$\triangleright$ c \State {SPOIL}"),
+        "refuted",
+    ),
+    "a step after a bold header": (rf"{LINES}\textbf{{Output:}} $Q$ \\ {SPOIL}", "refuted"),
     "a step after a row's end": (f"{LINES}\\\\% c\n{SPOIL}", "refuted"),
     "a step after a header": (algorithmic(rf"{STATES}\Ensure $Q$ \State {SPOIL}"), "refuted"),
     "a step within a header": (algorithmic(f"{STATES}\\Ensure $Q$\n{SPOIL}"), "start each with"),
@@ -127,6 +133,10 @@ TEXT = {
         "Input: P, a24 = (a - 2)/4\nX3 = (X1^2 - Z1^2)^2\nZ3 = 4X1 Z1((X1 - Z1)^2 + 4a24 X1 Z1)",
         "refuted",
     ),
+    "a title and a header": (
+        f"Algorithm 3: T = 2P\nInput: of order 3. P = (X : Z)\n{RIGHT}",
+        "proved",
+    ),
     "one name twice": (RIGHT + "X3, X3 = Z3, X3", "twice"),
     "the EFD's factors": (
         f"unified\nparameter half\nassume half 2=1\ncompute {X3} half\n"
@@ -154,6 +164,12 @@ def test_a_label_chooses_an_algorithm(tmp_path):
     assert outcome(tmp_path, "f.tex", text, functions="right") == "proved"
     assert outcome(tmp_path, "f.tex", text, functions="wrong") == "refuted"
     assert "the labels are: right, wrong" in outcome(tmp_path, "f.tex", text)
+
+
+def test_three_operand_code_has_the_efds_half(tmp_path):
+    assert outcome(tmp_path, "f.op3", f"{X3}*half\n{Z3}*2") == "proved"
+    assert outcome(tmp_path, "f.op3", f"{X3}*half\n{Z3}*2", bind="half=1/2") == "proved"
+    assert "undefined name half" in outcome(tmp_path, "f.txt", f"{X3}*half\n{Z3}*2")
 
 
 def test_the_verdict_names_what_it_took_for_a_number():

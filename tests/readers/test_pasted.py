@@ -87,6 +87,8 @@ SOURCES = {
             "outside",
         ),
         "cfg": (RUST + "X3 = u; #[cfg(test)] { X3 = u * v; }", "'#' is not read"),
+        "an output that is shared": (RUST + "mul(&X3, &u, out);", "is not known"),
+        "a dropped square": (RUST + "sqr(X3);", "is not known"),
         "a macro": (RUST + "swap!(X3, Z3);", "macro"),
         "a closure": (RUST + "let f = || X3 = u;", "is not read"),
         "a right edge": (
@@ -137,6 +139,10 @@ SOURCES = {
         "a function in a variable": (go_function() + "var sqr = cube", "gives sqr a value"),
         "a global": (go_function("mul(&X3, &X3, &one)") + "var one = two", "outside"),
         "state": (go_function("add(&total, &total, &u)"), "outlives the call"),
+        "an embedded struct": (
+            "type in struct { x fp }\n" + go_function("var R out\nR.in.x = u"),
+            "embedded",
+        ),
         "defer": (go_function("defer neg(&X3, &X3)"), "'defer' is not read"),
         "a loop": (GO + "for i := 0; i < 3; i++ {\nneg(&X3, &X3)\n}", "refuted"),
         "an even loop": (GO + "for i := uint32(0); i <= 3; i++ {\nneg(&X3, &X3)\n}", "proved"),
@@ -193,6 +199,14 @@ def test_a_struct_is_judged_by_its_members_names(tmp_path):
     )
     assert outcome(tmp_path, "f.rs", right, bind=bind) == "proved"
     assert outcome(tmp_path, "f.rs", wrong, bind=bind) == "refuted"
+
+
+def test_a_literal_zeroes_the_members_that_it_leaves_out(tmp_path):
+    edge = "if P.x.IsZero() {\n*P = pt{%s}\nreturn\n}\n"
+    text = f"func dbl(P *pt, a24 *fp) {{\n{edge}X1, Z1 := &P.x, &P.z\n{GO}P.x, P.z = X3, Z3\n}}"
+    options = {"bind": "P.x=X1, P.z=Z1, P.x=X3, P.z=Z3, one=1"}
+    assert outcome(tmp_path, "f.go", text % "x: one", **options) == "proved"
+    assert outcome(tmp_path, "f.go", text % "z: one", **options) == "refuted"
 
 
 def test_an_output_may_be_an_input(tmp_path):

@@ -134,6 +134,7 @@ FUNCTIONS = {
         "--op Fp2=constant",
     ),
     "a right edge": (dbl("if Z1 == 0: return 1, 0"), "proved"),
+    "fewer values on an edge": (dbl("if Z1 == 0: return (1,)"), "and not on others"),
     "a wrong edge": (dbl("if Z1.is_zero(): return 0, 1"), "refuted"),
     "a wrong rare path": (dbl("if X1 == 5 * Z1 and a24 == 7: X3 += Z3"), "refuted"),
     "an assertion that mostly fails": (dbl("assert Z1 == 1"), "refuted"),
@@ -154,6 +155,7 @@ FUNCTIONS = {
         "compared is not reduced",
     ),
     "a test of −1": (PRIME + dbl("if X1 == -1: X3 += 0", REDUCED), "may not be reduced"),
+    "a test of p": (dbl("if Z1 == p: Z3 = 0", REDUCED, "X1, Z1, a24, p"), "p may not be reduced"),
     "a quotient of integers": (PRIME + dbl("X3 = X3 * 2 / 2", REDUCED), "`/` needs"),
     "a syntax error": (dbl("print X3"), "this is not Python"),
 }
@@ -187,6 +189,11 @@ SCRIPTS = {
     "xor": (BODY.replace("**", "^"), "XOR"),
     "a comparison": (BODY + "X3 *= 2\nX3 == u * v", "refuted"),
     "a line that starts with a sign": (BODY.replace("u * v", "u * v + u\n- u"), "refuted"),
+    "no number on one path": (BODY + "if Z1 == 0: X3 = None", "and not on others"),
+    "a counter and an alias": (
+        "x = X1\nfor i in range(2): pass\n" + BODY.replace("X1", "x"),
+        "proved",
+    ),
     "an unknown call": (BODY + "normalise()", "not known"),
 }
 
@@ -218,6 +225,7 @@ def test_statements(tmp_path, kind):
         (POINT + "    def XZ(self): return self._X, -self._Z", "refuted"),
         (POINT + "    _X = property(lambda self: 1)", "is also assigned"),
         (POINT + "Point.XZ = lambda self: (1, 1)", "is also assigned"),
+        (POINT + "Point.__getattribute__ = other", "may have been changed"),
         (POINT + "patch_all(Point)", "may have been changed"),
         (POINT + "    def __getattribute__(self, name): pass", "__getattribute__"),
     ],
@@ -246,6 +254,16 @@ def test_an_output_may_be_an_input(tmp_path):
     assert outcome(tmp_path, "f.py", text, bind=bind, alias="Q=P") == "refuted"
 
 
+def test_a_members_default_is_not_its_value(tmp_path):
+    text = (
+        "from dataclasses import dataclass\n@dataclass\nclass Point:\n    x: int\n    z: int = 1\n"
+    ) + dbl("X3 *= P.z", head="P: Point, a24").replace("X1", "P.x").replace("Z1", "P.z")
+    assert outcome(tmp_path, "f.py", text, bind="P.x=X1, P.z=Z1") == "refuted"
+    assert (
+        outcome(tmp_path, "f.py", text.replace("*= P.z", "*= 1"), bind="P.x=X1, P.z=Z1") == "proved"
+    )
+
+
 def test_functions_run_in_turn(tmp_path):
     text = (
         "def curve(XK, ZK):\n    K = [XK - ZK, XK + ZK]\n"
@@ -271,7 +289,8 @@ def test_nothing_is_executed(tmp_path):
     assert not (tmp_path / "made").exists()
 
 
-def test_readings_equal_the_interpreters_runs():
+def test_readings_equal_the_interpreters_runs(monkeypatch):
+    monkeypatch.setattr(state, "MAX_STEPS", 20_000)  # two of the programs never end
     counts = Counter(map(python_programs.compare, range(200)))
     assert not counts["disagrees", True] + counts["disagrees", False]
     assert counts["agrees", True] >= 9 * counts["refused", True] > 0
@@ -315,9 +334,13 @@ FAULTS = {
 }
 
 
+# Few programs show these two, so the search starts just before one that does.
+FIRST_SEEDS = {"state is not watched": 575, "unread statements do nothing": 95}
+
+
 @pytest.mark.parametrize("fault", FAULTS)
 def test_the_comparison_finds_a_planted_fault(monkeypatch, fault):
     owner, name, broken = FAULTS[fault]
     monkeypatch.setattr(owner, name, broken(getattr(owner, name)))
-    seeds = range(570 if "state" in fault else 90 if "unread" in fault else 0, 1000)  # to be quick
+    seeds = range(FIRST_SEEDS.get(fault, 0), 1000)
     assert any(python_programs.compare(seed)[0] == "disagrees" for seed in seeds)

@@ -8,7 +8,7 @@ from isoproof.readers.operations import OPERATIONS, TESTS, guess, guess_selectio
 from isoproof.readers.pasted.expressions import INTEGER_TYPE, MAX_COUNT
 from isoproof.readers.pasted.statements import Returned, Statements
 from isoproof.readers.pasted.storage import Cell, Pointer, Value, target_of
-from isoproof.readers.pasted.syntax import Definition, Function, Node, shown, type_name, walk
+from isoproof.readers.pasted.syntax import Definition, Function, Node, has_call, shown, type_name
 from isoproof.readers.trace import MAX_CALLS, Scalar, arity, unknown_call
 
 _CONSTANTS = {"ZERO": 0, "ONE": 1, "TWO": 2, "THREE": 3, "FOUR": 4, "MINUS_ONE": -1}
@@ -101,7 +101,7 @@ class Machine(Statements):
     def _methods(self, node: Node, found: list[Definition]) -> list[Definition]:
         receiver = node.parts[0]
         kind = ""
-        if receiver.kind in ("name", "member"):
+        if receiver.kind in ("name", "member") and not has_call(receiver):
             kind = getattr(target_of(self.cell(receiver), node.place).value, "type", "")
             kind = self.owner if kind == "Self" else kind
         own = [each for each in found if each.owner == kind]
@@ -231,13 +231,18 @@ class Machine(Statements):
         count, marked = arity(operation), [a for a in arguments if a.value == "&mut"]
         if not discarded and not marked:
             return [self._result(name, operation, arguments, place)]
-        in_place = len(arguments) == count and (count == 1 or marked == [*arguments[:1]])
+        in_place = len(arguments) == count and marked == [*arguments[:1]]
         if not discarded or not arguments or not (in_place or len(arguments) == count + 1):
             raise place.error(f"where {name} puts its result is not known")
         is_last = self.trace.options.output_first is False or marked == [arguments[-1]]
         target, *operands = (arguments[-1], *arguments[:-1]) if is_last else arguments
         is_shared = self.language == "Rust" and (target.kind, target.value) == ("unary", "&")
-        if marked not in ([], [target]) or (is_shared and marked) or self.language == "Magma":
+        if (
+            marked not in ([], [target])
+            or is_shared
+            or has_call(target)
+            or self.language == "Magma"
+        ):
             raise place.error(f"where {name} puts its result is not known")
         if count and not in_place and not marked:
             order = "last" if is_last else "first"
@@ -269,7 +274,7 @@ class Machine(Statements):
                     "and in others this does nothing"
                 )
             return [self._result(name, operation, [receiver, *arguments], place)]
-        if any(inner.kind in ("call", "method") for inner in walk(receiver)):
+        if has_call(receiver):
             raise place.error(f"{name} is read only after a variable")
         operands = arguments if len(arguments) == arity(operation) else [receiver, *arguments]
         return [self._into(receiver, self._result(name, operation, operands, place), place)]
@@ -288,7 +293,7 @@ class Machine(Statements):
         may_be_package = is_undeclared and (not discarded or _is_field(receiver.value))
         if len(arguments) != count or may_be_package:
             raise place.error(f"where {name} puts its result is not known")
-        if any(inner.kind in ("call", "method") for inner in walk(receiver)):
+        if has_call(receiver):
             receiver = Node("name", "#receiver", (), place)
             with self.scope():
                 self.scopes[-1][receiver.value] = Cell(self.evaluate(node.parts[0]))

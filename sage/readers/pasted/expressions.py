@@ -21,7 +21,7 @@ from isoproof.readers.pasted.storage import (
     size,
     target_of,
 )
-from isoproof.readers.pasted.syntax import Node, Parser, Variable, shown, type_name, walk
+from isoproof.readers.pasted.syntax import Node, Parser, Variable, has_call, shown, type_name
 from isoproof.readers.trace import MAX_LENGTH, MAX_STEPS, Scalar, Trace, bounded, constant_power
 
 INTEGER_TYPE = re.compile(r"u?int(?:8|16|32|64)?|byte")
@@ -124,7 +124,7 @@ class Expressions(abc.ABC):
         is_target = (node.kind, node.value) == ("unary", "*")
         if self.language == "Magma" or not (node.kind in PLACES or is_target):
             return self.language == "Go" and node.kind in ("call", "method")
-        if any(inner.kind in ("call", "method") for inner in walk(node)):
+        if has_call(node):
             raise node.place.error("assign the result of the call to a variable first")
         source = self.cell(node)
         if isinstance(source.value, Pointer):
@@ -137,7 +137,7 @@ class Expressions(abc.ABC):
         return True
 
     def holds_no_pointer(self, node: Node) -> bool:
-        if node.kind in PLACES:
+        if node.kind in PLACES and not has_call(node):
             return self.cell(node).holds_no_pointer
         return node.kind == "struct" or (node.kind, node.value) == ("unary", "*")
 

@@ -16,7 +16,7 @@ from isoproof.readers.pasted.rust import Rust
 from isoproof.readers.pasted.statements import Raised, Returned
 from isoproof.readers.pasted.storage import Cell, Pointer, Record, Value, copy, target_of
 from isoproof.readers.pasted.syntax import Definition, Node, Parser, Variable, type_name
-from isoproof.readers.results import Leaves, Run, may_be_result, reading_of
+from isoproof.readers.results import NO_NUMBER, Leaves, Run, reading_of
 from isoproof.readers.trace import Trace
 from isoproof.support.errors import InputError
 
@@ -26,7 +26,7 @@ _PARSERS = {parser.language: parser for parser in (Rust, Go, Magma)}
 def read_pasted(text: str, name: str, options: Options, language: str) -> Reading:
     """Return one listing for each path."""
     try:
-        parser = _PARSERS[language](text, name)  # type: ignore[abstract]
+        parser = _PARSERS[language](text, name)
         functions = _chosen(parser, options.functions)
         script = () if functions else parser.statements("the end")
         steps = 0
@@ -105,13 +105,13 @@ class _Caller:
             if name in self.machine.given and self.machine.given[name].is_changed():
                 raise self.end.error(f"{name} is both written to and declared again; rename one")
             target = target_of(cell, self.end)
-            if target is cell or not target.name:
-                leaves = self._leaves(target.value, name).items()
-                kept = ((n, v) for n, v in leaves if v != ZERO or name[0].isupper())
-                variables |= {n: v for n, v in kept if may_be_result(n, v, not target.is_read)}
+            is_alias = target is not cell and bool(target.name)
+            leaves = self._leaves(None if is_alias else target.value, name)
+            self.done.add_variable(leaves, not target.is_read)
 
     def _call(self, definition: Definition, key: str) -> None:
         machine = self.machine
+        machine.trace.chosen(definition.name)
         function = machine.parser.parsed(definition)
         cells = {p.name: self._argument(definition.name, p) for p in function.parameters}
         for output, given in machine.trace.options.aliases:
@@ -122,7 +122,8 @@ class _Caller:
                     f"--alias {output}={given}: {definition.name} has no such pointers"
                 )
             cells[output].value = cells[given].value
-            self.seen[output] = self.seen.pop(given, None) or cells[given].value.target
+            self.seen.pop(given, None)
+            self.seen[output] = cells[given].value.target
         place = machine.parser.tokens[definition.first].place
         values = machine.enter(function, definition.owner, list(cells.values()), place)
         self._keep(values, machine.last_return, key)
@@ -167,10 +168,9 @@ class _Caller:
         if isinstance(value, Element | int | Fraction) and not isinstance(value, bool):
             return {name: value}
         if not isinstance(value, Record):
-            return {}
-        found: Leaves = {name: Element(value.source)} if value.source else {}
-        if value.is_zero and not value.members:
-            found[name] = ZERO
+            return {name: NO_NUMBER}
+        whole = Element(value.source) if value.source else ZERO if value.is_zero else NO_NUMBER
+        found: Leaves = {name: whole}
         for suffix, cell in value.members.items():
             if not value.source or cell.is_changed():
                 found |= self._leaves(cell.value, name + suffix)

@@ -2,6 +2,7 @@
 
 import abc
 import functools
+import itertools
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple, TypeVar
@@ -80,6 +81,8 @@ class Parser(abc.ABC):
         inside = {i for each in self.definitions for i in range(each.first, each.stop)}
         self.outside = [token for i, token in enumerate(self.tokens) if i not in inside]
         self.constants: dict[str, list[int]] = {}  # Rust's, each with the index of its name
+        pairs = itertools.pairwise(token.text for token in self.tokens)
+        self.types = {name for name, word in pairs if word == "struct" and self.language == "Go"}
         self.globals = set(self.find_globals())
         self.parsed = functools.cache(self.function)
 
@@ -196,7 +199,7 @@ class Parser(abc.ABC):
 
     def type_until(self, *ends: str) -> str:
         """Return the text of a type."""
-        words, depth = [], 0
+        words, depth = list[str](), 0
         while depth or self.token.text not in ends:
             text = self.take().text
             depth += (text in ("(", "[", "<")) - (text in (")", "]", ">")) - 2 * (text == ">>")
@@ -240,6 +243,8 @@ class Parser(abc.ABC):
     def assignment(self, sign: str, left: Sequence[Node], right: Sequence[Node]) -> Node:
         """Return `left = right`, or with a sign such as +, `left += right`."""
         place = left[0].place
+        if any(map(has_call, left)):
+            raise place.error("a call on the left of an assignment is not read")
         if sign and (len(left), len(right)) != (1, 1):
             raise place.error("this updates several values at once")
         sides = (Node("values", None, tuple(side), place) for side in (left, right))
@@ -283,7 +288,8 @@ class Parser(abc.ABC):
                 if self.token.kind == "number":
                     node = Node("index", None, (node, self.common()), node.place)
                     continue
-                name = self.name()
+                if (name := self.name()) in self.types:
+                    raise place.error(f"{name} may be embedded, so its members may have two names")
                 if self.accept("("):
                     node = Node("method", name, (node, *self.listed(")", self.expression)), place)
                 else:
@@ -335,6 +341,11 @@ def shown(node: Node) -> str:
     if node.kind == "group" or (node.kind == "unary" and node.value[0] in "&*"):
         return shown(node.parts[0])
     return "the value"
+
+
+def has_call(node: Node) -> bool:
+    """Return whether an expression calls something, and so must be evaluated just once."""
+    return any(inner.kind in ("call", "method") for inner in walk(node))
 
 
 def walk(node: Node) -> Iterator[Node]:

@@ -5,7 +5,6 @@ import operator
 import re
 from fractions import Fraction
 from functools import cached_property
-from typing import Any
 
 from isoproof.readers.c.values import Element
 from isoproof.readers.listing import MAX_BITS
@@ -141,7 +140,7 @@ class Arithmetic(State):
         element = self.trace.element(base, self.here)
         return self._reduced(self.trace.power(element, power, self.here), modulus)
 
-    def _of_constants(self, name: str, left: int | Fraction, right: int | Fraction) -> Any:
+    def _of_constants(self, name: str, left: int | Fraction, right: int | Fraction) -> Scalar:
         if name in ("truediv", "floordiv", "mod") and not right:
             raise self.error("division by zero")
         if (name == "truediv" or (name == "pow" and right < 0)) and not self.source.is_sage:

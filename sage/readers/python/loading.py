@@ -109,7 +109,9 @@ class Machine(Statements):
         if isinstance(node, ast.Attribute | ast.Subscript):  # of something imported or undefined
             root = next((inner.id for inner in ast.walk(node) if isinstance(inner, ast.Name)), "")
             known = self.module.slots.get(root)
-            changed = {root} if isinstance(known, Input) or (is_run and known is None) else set()
+            is_hook = isinstance(known, Class) and getattr(node, "attr", "").startswith("__")
+            if isinstance(known, Input) or is_hook or (is_run and known is None):
+                changed = {root}
         elif isinstance(node, ast.alias):
             self.forget_globals(what)
         elif isinstance(node, ast.Call):
@@ -122,6 +124,8 @@ class Machine(Statements):
                 given = (getattr(argument, "id", "") for argument in node.args)
                 changed = {name for name in given if isinstance(self.module.slots.get(name), Class)}
         for name in changed:
+            if isinstance(own := self.module.slots.get(name), Class):
+                own.spoiled = f"{own.name} may have been changed at {what}"
             self.module.slots[name] = Unknown(f"{name} may have been changed at {what}")
 
 

@@ -26,7 +26,7 @@ class Modulus:
         self.used: dict[Scalar, Place] = {}
         self.reduced: set[Element] = set()
         self.faults: list[tuple[Place, str]] = []
-        self.compared: list[tuple[int | Fraction, Place]] = []
+        self.compared: list[tuple[Scalar, Place]] = []
 
     def reduce(self, value: Element, modulus: Scalar, place: Place) -> None:
         """Note that a value is the result of `% modulus`."""
@@ -45,7 +45,7 @@ class Modulus:
     def needs_reduced(self, values: Iterable[Scalar], what: str, place: Place) -> None:
         """Note that some values are used in a way that tells congruent integers apart."""
         for value in values:
-            if not isinstance(value, Element):
+            if not isinstance(value, Element) or is_input(value):
                 self.compared.append((value, place))
             elif "#" in value.name and value not in self.reduced:
                 self.faults.append((place, f"{what} is not reduced, as others are"))
@@ -62,9 +62,10 @@ def settle(moduli: Sequence[Modulus], runs: Sequence[Run]) -> None:
     for place, fault in (fault for each in moduli for fault in each.faults):
         raise place.error(f"{fault}: line {first.line} computes with integers modulo a prime")
     size = 5 if isinstance(modulus, Element) else modulus
-    for constant, place in (pair for each in moduli for pair in each.compared):
-        if not 0 <= constant < size:
-            raise place.error(f"{constant} may not be reduced, as values are at line {first.line}")
+    for value, place in (pair for each in moduli for pair in each.compared):
+        if value == modulus or not (isinstance(value, Element) or 0 <= value < size):
+            shown = getattr(value, "name", value)
+            raise place.error(f"{shown} may not be reduced, as values are at line {first.line}")
     name = modulus.name if isinstance(modulus, Element) else f"the prime of line {first.line}"
     for run in runs:
         run.trace.notes[f"the inputs are taken to be reduced integers modulo {name}"] = None

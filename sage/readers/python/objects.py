@@ -103,7 +103,10 @@ class Objects(Arithmetic, abc.ABC):
             owner = value.of and value.of.owner_of(name)
             if value.of and owner:
                 is_code = isinstance(owner.slots[name], Function | Decorated | Cached | Unknown)
-                if name not in self.source.stored_attributes:
+                is_field = any(
+                    name in c.slots.get("__annotations__", ()) for c in value.of.lineage()
+                )
+                if name not in self.source.stored_attributes and not is_field:
                     return self._of_class(value.of, name, value)
                 if is_code:
                     raise self.error(f"{name} is a method, and is also assigned somewhere")

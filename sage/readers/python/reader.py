@@ -1,7 +1,7 @@
 """Make the listings of a Python or Sage file: of its chosen functions, or of its statements."""
 
 import ast
-import builtins
+import re
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
@@ -28,7 +28,7 @@ from isoproof.readers.python.values import (
     Returned,
     Value,
 )
-from isoproof.readers.results import Leaves, Run, may_be_result, reading_of
+from isoproof.readers.results import NO_NUMBER, Leaves, Run, reading_of
 from isoproof.readers.trace import Trace, is_within
 from isoproof.support.errors import InputError
 
@@ -93,9 +93,7 @@ def _computes_from_inputs(source: Source, top_level: set[str]) -> bool:
         if isinstance(statement, ast.Assign) and "*" not in top_level:
             nodes = list(own_nodes([statement.value]))
             read = {node.id for node in nodes if isinstance(node, ast.Name)}
-            if any(
-                name[0] in "XZ" and name != "ZZ" for name in read - top_level - set(dir(builtins))
-            ):
+            if any(re.fullmatch(r"[XZ]|[XYZab]_?\d", name) for name in read - top_level):
                 return True
     return False
 
@@ -136,11 +134,16 @@ class _Caller:
         for name, given in self.aliased.items():
             moved = [key for key in done.changed if is_within(key, given.name)]
             done.changed |= {name + k.removeprefix(given.name): done.changed.pop(k) for k in moved}
-        results = (*done.returned.values(), *done.changed.values())
-        results += tuple(
-            v for n, v in done.variables.items() if n in machine.unread or n[0] in "XYZ"
+        likely = (
+            n for n in done.variables.keys() - done.minor if n in machine.unread or n[0] in "XYZ"
         )
-        machine.modulus.needs_reduced(results, "a result", machine.source.end)
+        results = [
+            *done.returned.values(),
+            *done.changed.values(),
+            *map(done.variables.__getitem__, likely),
+        ]
+        numbers = (value for value in results if value != NO_NUMBER)
+        machine.modulus.needs_reduced(numbers, "a result", machine.source.end)
         return done
 
     def _script(self) -> None:
@@ -152,15 +155,14 @@ class _Caller:
         except Returned as returned:
             self._keep(returned.value, returned.node, "return")
         for name, value in machine.module.slots.items() if not self.done.returned else ():
-            leaves, is_unread = self._leaves(value, name, strict=False), name in machine.unread
-            self.done.variables |= {
-                key: leaf for key, leaf in leaves.items() if may_be_result(key, leaf, is_unread)
-            }
+            self.done.add_variable(self._leaves(value, name, strict=False), name in machine.unread)
 
     def _call(self, name: str, key: str) -> None:
         machine = self.machine
         first, _, method = name.partition(".")
-        function, own = machine.module.slots.get(first), None
+        machine.trace.chosen(name)
+        function: Value = machine.module.slots.get(first)
+        own = None
         defined = (n for n in machine.source.tree.body[::-1] if getattr(n, "name", "") == first)
         machine.node = next(defined, machine.source.tree.body[0])
         if first in machine.source.variable:
@@ -223,14 +225,14 @@ class _Caller:
 
     def _leaves(self, value: Value, name: str, strict: bool) -> Leaves:
         """Return the numbers in a value. If `strict`, a list may hold nothing else."""
-        machine, found = self.machine, Leaves()
+        machine, found = self.machine, Leaves({name: NO_NUMBER})
         machine.step()
         parts: dict[str, Value] = {}
         if isinstance(value, Element | int | Fraction):
             return {name: machine.scalar(value)}
         if isinstance(value, Input):
             if value.origin and not value.is_element and not strict:
-                return {}
+                return found
             found, parts = {name: Element(value.name)}, {**value.parts, **value.written}
             parts = {s: v for s, v in parts.items() if s in value.written or self._changes(v)}
         elif isinstance(value, List | tuple):
