@@ -88,7 +88,7 @@ def _with_results_only(statements: list[Statement], end: Place) -> list[Statemen
     for statement, following in itertools.pairwise(steps):
         if statement.keyword == "return":
             place = (*statement.right, *following.left, named("", end))[0][0].place
-            raise place.error("the formula goes on after `return`")
+            raise place.error("the formula goes on after this `return`")
     if not steps or steps[-1].keyword != "return":
         return statements
     rest = [statement for statement in statements if statement is not steps[-1]]

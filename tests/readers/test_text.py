@@ -1,6 +1,7 @@
 """Formulas in text, as people have them."""
 
 import codecs
+import re
 from fractions import Fraction
 
 import pytest
@@ -133,6 +134,16 @@ def test_the_limits_themselves_are_allowed(tmp_path):
     (tmp_path / "f").write_text("#" * 2**20 + "\n")
     with pytest.raises(InputError, match="larger than the limit"):
         judge(tmp_path / "f", "xdbl")
+
+
+def test_the_examples_of_the_reference_page_are_proved(root, tmp_path):
+    page = (root / "docs/reference/source-files.md").read_text()
+    examples = re.findall(r"```(\w+)\n(.*?)```", page, re.DOTALL)
+    suffixes = {"text": "txt", "latex": "tex", "python": "py", "rust": "rs"}
+    assert [language for language, _ in examples] == list(suffixes)
+    for language, text in examples:
+        (path := tmp_path / f"f.{suffixes[language]}").write_text(text)
+        assert judge(path, "xdbl", bind=["P[0]=X1, P[1]=Z1"] * (language == "python"))
 
 
 WORDS = [*"()[]{}=+-*/^,;:.$&\n_'²", "X1", "Z1", "X3 = ", "Z3 = ", "a24", "2", "0", r"\cdot ", "!="]

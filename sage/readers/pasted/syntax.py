@@ -243,6 +243,7 @@ class Parser(abc.ABC):
     def assignment(self, sign: str, left: Sequence[Node], right: Sequence[Node]) -> Node:
         """Return `left = right`, or with a sign such as +, `left += right`."""
         place = left[0].place
+        left = [node.parts[0] if node.kind == "group" else node for node in left]
         if any(map(has_call, left)):
             raise place.error("a call on the left of an assignment is not read")
         if sign and (len(left), len(right)) != (1, 1):
