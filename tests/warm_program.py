@@ -41,6 +41,7 @@ def serve(address):
         package = importlib.import_module(f"isoproof.{name}")
         for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
             importlib.import_module(module.name)
+    rehearse()
     gc.freeze()
     signal.signal(signal.SIGCHLD, reap)
     while sys.stdin not in select.select([listener, sys.stdin], [], [])[0]:
@@ -51,6 +52,19 @@ def serve(address):
                     os._exit(become(client))
                 client.sendall(b"%d\n" % os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]))
                 os._exit(0)
+
+
+def rehearse():
+    """Do once what each run would do first: libraries' lazy imports, and building the parsers."""
+    import typer
+
+    from isoproof.cli.main import application
+    from isoproof.params.generate import make_parameters
+    from isoproof.prover.formulas import judge
+
+    typer.main.get_command(application()).commands["params"].make_context("params", ["127"])
+    make_parameters("2^7-1")
+    judge("j = a", "j")
 
 
 def reap(*_):
