@@ -41,7 +41,7 @@ _SPELLINGS = {
     "mul": "mul3?|mult|multiply",
     "div": "div",
     "sqr": "sqr?1?|square",
-    "neg": "neg[12]?|negate",
+    "neg": "neg[12]?|negate|opp",
     "inv": "inv|invert|inverse",
     "add_one": "add_one",
     "double": "dbl|double[12]?",
@@ -63,7 +63,7 @@ _SELECTION_SPELLINGS = {
     "cswap": "cswap|cond_swap",
 }
 # A guess needs the name of a field in front: xADD and ec_add are no sums of field elements.
-_FIELD = r"(?:[a-z0-9]+_)*?(?:fp2?|fq2?|mp2?|fe\d*|gf\d*|felem|field)_?"
+_FIELD = r"(?:[a-z0-9]+_)*?(?:fp2?|fq2?|mp2?|fe\d*|gf\d*|felem|field|fiat_p\d+)_?"
 # Three or four digits are the length of a prime, as in fp2mul434_mont.
 _VARIANT = r"(?:_?\d{3,4})?(?:_mont|_p[24]|_asm|_c|_ct|_?fast|_lazy)*"
 _CONSTANT = f"(?:{_FIELD})?(?:mont_|montgomery_)?(one|zero)(?:_mont)?|{_FIELD}_([01])"

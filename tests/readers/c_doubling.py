@@ -53,6 +53,18 @@ FIELDS = {
             "select": f"{_EACH} r->v[i] = c ? a1->v[i] : a0->v[i];",
         },
     ),
+    "montgomery": (  # two limbs of 8 bits modulo 40,961, with R = 2¹⁶, and a % that is not modulo p
+        "typedef struct { uint8_t v[2]; } fp2; static long get(const fp2 *a) "
+        "{ return a->v[0] + 256 * a->v[1]; } static fp2 put(long x) "
+        "{ x -= x < 40961 ? 0 : 40961; return (fp2){{x % 256, x / 256}}; } static long redc(long x) "
+        "{ return (x + (x * 40959 & 65535) * 40961) >> 16; }",
+        {
+            "add": "*r = put(get(a) + get(b));",
+            "sub": "*r = put(get(a) + 40961 - get(b));",
+            "mul": "*r = put(redc(get(a) * get(b)));",
+            "sqr": "*r = put(redc(get(a) * get(a)));",
+        },
+    ),
     "coordinates": (
         "typedef struct { uint64_t v[3]; } fp; typedef struct { fp re, im; } fp2; "
         "typedef void binary(fp *, const fp *, const fp *); binary fp_add, fp_sub, fp_mul; "

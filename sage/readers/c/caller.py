@@ -258,7 +258,7 @@ class Caller:
             if variable.storage == "static" and not (variable.at_file_scope and given):
                 if is_element:
                     raise fault(place, keeps_state(spelled))
-                return Unknown(keeps_state(spelled), is_state=True)  # it may just count calls
+                return Unknown(keeps_state(spelled), refusal=fault)  # it may just count calls
             # An integer with no value is refused where it matters. A bound global is an input.
             is_input = stated and variable.storage != "static"
             if not is_input and (given or is_element or leaf.type.kind != "integer"):

@@ -78,7 +78,8 @@ class FieldOperations(Statements):
             return self.path.compute("constant", (), place, number)
         return Unknown(
             f"the constant of line {place.line} is given by its limbs, whose meaning is not known; "
-            "if it is a global, say what it is with --bind"
+            "if it is a global, say what it is with --bind",
+            refusal=opaque,
         )
 
     def _argument(self, declared: Type | None, value: Value, node: Node) -> _Argument:

@@ -7,8 +7,9 @@ every radix and Montgomery's representation alike.
 
 import random
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import cached_property
+from typing import cast
 
 from isoproof.readers.c import polynomials
 from isoproof.readers.c.bodies import Behaviour, Examination, Run, leaves_of
@@ -61,6 +62,8 @@ class OverLimbs(Examination):
         for limb in [run.returned] if self.operation in TESTS else limbs:
             if isinstance(limb, Unknown):
                 raise limb.error(self.place)
+            if not isinstance(limb, int):
+                raise self.place.error("an element holds an address")
         may_reduce = self.operation in TESTS and not self._modulus
         if self.spoils_an_operand(contents, run) and not may_reduce:
             raise self.belied(": it changes an operand")
@@ -93,10 +96,10 @@ class OverLimbs(Examination):
         if not isinstance(true, int) or not true:
             raise self.belied()
         for limb, width in enumerate(self._widths) if len(set(operands)) == len(operands) else ():
-            high = 1 << 32 if width > 32 and limb < count - 1 else 2
+            high = 1 << 32 if width > 32 and limb < count - 1 else 1
             if self._modulus:
                 high = 1 << ((self._modulus - 3).bit_length() - 1)
-            for step in (1, high):
+            for step in {1, high}:
                 changed = [list(limbs) for limbs in same]
                 changed[operands[0]][limb] += step
                 if self._on_limbs(changed).returned != 0:
@@ -125,25 +128,36 @@ class OverLimbs(Examination):
                 if self._on_limbs(contents).results != [wanted]:
                     raise self.belied()
         elif self._modulus and not call.signature.stated:
-            self._compare_modulo(self._modulus)
+            with self._op_overrules():
+                self._compare_modulo(self._modulus)
         elif self.operation not in ("inv", "div"):
             key = "laws", self.function
             if key not in self.trust.examined and not call.signature.stated:
                 self.trust.examined[key] = True
-                self._apart()._try_laws()
+                with self._op_overrules():
+                    self._apart()._try_laws()
             self._try_aliasing()
+
+    @contextmanager
+    def _op_overrules(self) -> Iterator[None]:
+        """Add advice to a refusal that an unusual representation of elements could cause."""
+        try:
+            yield
+        except FaultError as error:
+            option = f"--op {self.function.written}={self.operation}"
+            raise FaultError(f"{error}; to trust its name, add {option}") from None
 
     def _apart(self) -> "OverLimbs":
         """Return the trials of the same call with no two arguments the same."""
         return OverLimbs(self.call.apart or self.call, self.place, self.trust, self.machine)
 
-    def _result(self, *operands: Sequence[int], stale: int = 0) -> list[Value]:
+    def _result(self, *operands: Sequence[int], stale: int = 0) -> list[int]:
         """Return the result for some operands, of which the first limbs are given."""
         count = len(self._widths)
         contents = [[stale] * count for _ in self.call.types]
         for number, limbs in zip(self.call.operands, operands, strict=False):
             contents[number] = [*limbs, *[0] * (count - len(limbs))]
-        return self._on_limbs(contents).results[0]
+        return cast(list[int], self._on_limbs(contents).results[0])
 
     def _try_aliasing(self) -> None:
         if self.call.apart is not None:
@@ -166,7 +180,7 @@ class OverLimbs(Examination):
             raise self.belied(": it ignores a limb")
         for at, slope in enumerate(_SLOPES.get(self.operation, ())):
             larger = [[limbs[0] + (i == at)] for i, limbs in enumerate(operands)]
-            if _rise(result, self._result(*larger)) != slope % _SURELY_A_LIMB:
+            if (_rises(result, self._result(*larger))[0] - slope) % _SURELY_A_LIMB:
                 raise self.belied()
         if self.operation == "mul":
             twelve = self._result([2], [6])
@@ -174,15 +188,14 @@ class OverLimbs(Examination):
                 raise self.belied()
         if self.operation == "sqr":
             one, four = self._result([1]), self._result([2])
-            steps = [_rise(one[at:], four[at:]) for at in range(len(one))]
-            if steps == [_rise(four[at:], result[at:]) for at in range(len(one))]:
+            if _rises(one, four) == _rises(four, result):
                 raise self.belied(": it is linear")
 
     def _compare_modulo(self, p: int) -> None:
         """Compare with the name modulo p. In F_p², the products of i tell which field it is."""
         operation, key = self.operation, ("trace and norm", self.element.key)
         if len(self._widths) == 2 and operation in ("mul", "sqr"):
-            c0, c1 = (limb if isinstance(limb, int) else 0 for limb in self._result([0, 1], [0, 1]))
+            c0, c1 = self._result([0, 1], [0, 1])
             discriminant = c1 * c1 + 4 * c0
             if pow(discriminant, (p - 1) // 2, p) != p - 1:
                 raise self.belied(": its i lies in F_p")
@@ -208,8 +221,5 @@ class OverLimbs(Examination):
                         raise self.belied(f" modulo {p}")
 
 
-def _rise(before: Sequence[Value], after: Sequence[Value]) -> int | None:
-    """Return by how much the first limb has grown."""
-    if isinstance(before[0], int) and isinstance(after[0], int):
-        return (after[0] - before[0]) % _SURELY_A_LIMB
-    return None
+def _rises(before: Sequence[int], after: Sequence[int]) -> list[int]:
+    return [new - old for old, new in zip(before, after, strict=True)]

@@ -14,6 +14,7 @@ from isoproof.readers.listing import (
     named,
 )
 from isoproof.readers.operations import OPERATIONS
+from isoproof.support.errors import InputError
 
 T = TypeVar("T")
 ZERO, ONE = Element("0"), Element("1")  # these two are written into a listing as numbers
@@ -95,7 +96,8 @@ class Path:
         if known is not None:
             return known
         if self._arbitrary & {left, right}:
-            raise place.error("this tests a value that a selection with a bad mask has mixed")
+            mixed = "this tests a value that a selection with a bad mask has mixed"
+            raise InputError(self.doubt) if self.doubt else place.error(mixed)
         turn = len(self.outcomes)
         if turn >= MAX_PATHS:
             raise _too_many(place)

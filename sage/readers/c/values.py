@@ -51,17 +51,15 @@ class Unknown:
     reason: str
     unset: bool = False
     input: str = ""  # its name, if it is an integer input
-    is_state: bool = False  # whether it comes from what an earlier call has left
+    refusal: Callable[[Place, str], InputError] = Place.error  # makes the kind of error that fits
 
     def error(self, place: Place) -> InputError:
         """Return the error for depending on it."""
-        return (
-            fault(place, self.reason) if self.unset or self.is_state else place.error(self.reason)
-        )
+        return (fault if self.unset else self.refusal)(place, self.reason)
 
     def derived(self) -> "Unknown":
         """Return what arithmetic makes of it."""
-        return Unknown(self.reason, is_state=self.is_state)
+        return Unknown(self.reason, refusal=self.refusal)
 
 
 @dataclass(frozen=True)

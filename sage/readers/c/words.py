@@ -10,6 +10,7 @@ from isoproof.readers.c.trust import Trust
 from isoproof.support.errors import InputError
 
 LIMBS = Layout({})  # in which nothing is an element
+_RING = ("add", "sub", "mul", "sqr")
 
 
 def word_modulus(element: Type, trust: Trust) -> int | None:
@@ -22,11 +23,11 @@ def word_modulus(element: Type, trust: Trust) -> int | None:
         for function in functions if len(leaves) <= 2 else ():
             types = [parameter.type for parameter in function.parameters or ()]
             keys = {part.key for t in types for part in (t, t.item or t)}
-            if element.key in keys and trust.signatures.operation(function, len(types)):
+            if element.key in keys and trust.signatures.operation(function, len(types)) in _RING:
                 with suppress(InputError):
                     moduli.update(_moduli(function.body, set()))
         fitting = (p for p, _ in moduli.most_common() if p and 3 < p < 1 << leaves[0].type.size)
-        trust.examined[key] = next(fitting, None)
+        trust.examined[key] = next((p for p in fitting if pow(2, p - 1, p) == 1), None)
     modulus: int | None = trust.examined[key]
     return modulus
 
