@@ -54,7 +54,7 @@ def read_text(text: str, source: str, labels: Sequence[str] = ()) -> Listing:
         phrases.append(phrase)
         if len(phrases) > MAX_STATEMENTS:
             raise phrase.tokens[0].place.error(f"more than {MAX_STATEMENTS:,} statements")
-    statements = [_parse(phrase, text) for phrase in _in_order(phrases)]
+    statements = [_parse(phrase, text) for phrase in _with_point_returned(_in_order(phrases))]
     statements = _with_results_only(statements, end)
     stated = _stated_constant(headers, Listing(tuple(statements), end))
     if source.endswith(".op3") and "half" in Listing(tuple(statements), end).free():
@@ -224,6 +224,21 @@ def _in_order(phrases: list[_Phrase]) -> list[_Phrase]:
     return sorted(phrases, key=position)
 
 
+def _with_point_returned(phrases: list[_Phrase]) -> list[_Phrase]:
+    """Make `return R = (X : Z)` of the last two steps `R ← (X : Z)` and `return R`."""
+    if len(phrases) < 2 or (phrases[-2].keyword, phrases[-1].keyword) != ("compute", "return"):
+        return phrases
+    assignment, (keyword, *listed) = phrases[-2].tokens, phrases[-1].tokens
+    if [token.value for token in listed] != [assignment[0].value] or not _names_a_point(assignment):
+        return phrases
+    return [*phrases[:-2], phrases[-1]._replace(tokens=[keyword, *assignment])]
+
+
+def _names_a_point(tokens: Sequence[Token]) -> bool:
+    kinds = [token.kind for token in tokens]
+    return kinds[:3] == ["NAME", "ASSIGN", "OPEN"] and not {"COLON", "COMMA"}.isdisjoint(kinds)
+
+
 def _parse(phrase: _Phrase, text: str) -> Statement:
     keyword, tokens = phrase.keyword, phrase.tokens
     first, last = tokens[0], tokens[-1]
@@ -265,7 +280,7 @@ def _returned(tokens: list[Token]) -> list[Token]:
     """Return a `return` without the Q = of `return Q = (X : Z)`."""
     keyword, *rest = tokens
     kinds = [token.kind for token in rest]
-    if kinds[:3] == ["NAME", "ASSIGN", "OPEN"] and {"COLON", "COMMA"} & set(kinds):
+    if _names_a_point(rest):
         rest = rest[2:]
     if len(rest) > 1 and set(kinds) == {"NAME"}:
         raise rest[1].place.error("put a comma or a * between the names that `return` lists")

@@ -18,6 +18,7 @@ from isoproof.readers.python import read_python
 from isoproof.support.errors import InputError
 
 P = 31
+INPUTS = ["a", "b", "P[0]", "P[1]"]
 ELEMENTS, LISTS, INTEGERS, OBJECTS = ["a", "b", "t", "u"], ["L", "M"], ["i", "n"], ["R", "S"]
 FUNCTIONS = ["g", "h", "w"]  # each takes an element and a list, and may call the earlier ones
 CLASS = """\
@@ -198,6 +199,10 @@ class Writer:
             lambda: f"{self.object(0)}.{self.pick('x', 'z')}",
         )
 
+    def captured(self):
+        """Return a name for a closure to keep; rarely one on which versions of Python disagree."""
+        return self.pick(*ELEMENTS) if self.chance(0.1) else "a"
+
     def block(self, depth, count, in_loop=False):
         return [line for _ in range(count) for line in self.statement(depth, in_loop)]
 
@@ -229,7 +234,7 @@ class Writer:
             lambda: [f"{self.target()}, *_ = {self.list()}"],
             lambda: [f"{self.list(0)}.{self.pick('reverse()', f'append({self.element(1)})')}"],
             lambda: [
-                f"_ = [lambda: {self.element(1)} for {self.pick(*ELEMENTS)} in {self.list(0)}]",
+                f"_ = [lambda: {self.element(1)} for {self.captured()} in {self.list(0)}]",
                 f"{self.target()} = _[0]()",
             ],
             lambda: [
@@ -328,7 +333,7 @@ def value_of(expression, values):
 
 def along(listing, inputs):
     """Return a listing's results; None if it divides by zero; False if it is not this input's."""
-    values = dict(zip(["a", "b", "P[0]", "P[1]"], map(Fp, inputs), strict=True))
+    values = dict(zip(INPUTS, map(Fp, inputs), strict=True))
     for keyword, left, right, _ in listing.statements:
         try:
             results = [value_of(expression, values) for expression in right]
@@ -369,6 +374,8 @@ def compare(seed):
     except InputError as error:
         assert "line" in str(error) or "nested too deeply" in str(error), error
         reading = None
+    if reading and any(listing.free().keys() - INPUTS for listing in reading):
+        reading = None  # the prover refuses an undefined name
 
     def loaded():
         scope = {}

@@ -86,6 +86,8 @@ LATEX = {
     "a step after return": (algorithmic(rf"{STATES}\Return $X_3, Z_3$ \State {SPOIL}"), "goes on"),
     "an empty return": (algorithmic(rf"\State \Return; {STATES}"), "goes on"),
     "return in the wrong order": (algorithm(LINES + r"\Return{$(Z_3 : X_3)$}"), "refuted"),
+    "return of a point": (algorithm(LINES + r"$R \gets (X_3 : Z_3)$\; \Return R"), "proved"),
+    "return of another point": (algorithm(LINES + r"$R \gets (Z_3, X_3)$\; \Return R"), "refuted"),
     "return of another value": (algorithm(LINES + r"\Return{$(X_3 : 2Z_3)$}"), "refuted"),
     "another a24 in the header": (algorithm(r"\KwIn{$a_{24} = (A-2)/4$}" + LINES), "refuted"),
     "an unread a24 in the header": (algorithm(r"\KwIn{$a_{24} = \sqrt{A}$}" + LINES), "header"),

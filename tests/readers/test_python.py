@@ -1,5 +1,6 @@
 """Python and Sage files: right ones as people write them, and wrong ones that look right."""
 
+import textwrap
 from collections import Counter
 
 import pytest
@@ -21,6 +22,10 @@ def dbl(more="", result="X3, Z3", head="X1, Z1, a24"):
     """Return a doubling, with more statements before its `return`."""
     lines = f"{BODY}{more}\nreturn {result}".splitlines()
     return f"def dbl({head}):\n" + "".join(f"    {line}\n" for line in lines)
+
+
+def factory(*definitions):
+    return "def curve(a24):\n" + textwrap.indent("\n".join(definitions), "    ")
 
 
 SCALED = dbl("X3 *= K")  # right if K is 1
@@ -49,6 +54,13 @@ FUNCTIONS = {
         f"import os\nfrom x import *\n{dbl()}\nif __name__ == '__main__':\n"
         "    X1, a24 = os.urandom(2)\n    print(dbl(X1, 1, a24))",
         "proved",
+    ),
+    "inside a factory": (factory("def g(x): return x", dbl("X3 = g(X3)", head="X1, Z1")), "proved"),
+    "a factory's variable": (factory("a24 += 1", dbl(head="X1, Z1")), "which is not run"),
+    "a factory's second thought": (factory(dbl(), "dbl = other"), "which is not run"),
+    "a factory's parameter beside its own": (
+        factory("def g(x): return a24 * x", dbl().replace("a24 * ", "g")),
+        "two inputs",
     ),
     "return of other names": (dbl("x, z = X3, Z3", "[x, z]"), "proved"),
     "return of a quotient": (dbl(result="X3 / Z3"), "proved"),
@@ -102,6 +114,10 @@ FUNCTIONS = {
     "a local read too early": ("K = 1\n" + dbl("X3 *= K\nK = 1"), "before it has a value"),
     "a loop's variable": (dbl("for X3 in [X3, u]: pass"), "refuted"),
     "a comprehension's variable": (dbl("[X3 for X3 in [u, v]]"), "proved"),
+    "what versions disagree on": (
+        dbl("def g():\n    [lambda: X3 for X3 in [u]]\n    return X3\nX3 = g()"),
+        "versions of Python disagree",
+    ),
     "an alias": (dbl("R = S = [X3, Z3]\nS[0] *= 2", "R"), "refuted"),
     "a copy": (dbl("R = [X3, Z3]\nS = R[:]\nS[0] *= 2", "R"), "proved"),
     "repeated rows": (dbl("M = [[X3, Z3]] * 2\nM[1][0] = u", "M[0]"), "refuted"),
@@ -146,6 +162,7 @@ FUNCTIONS = {
     "a huge constant": (dbl("k = 9**9**9"), "bits"),
     "modulo a prime": (PRIME + dbl("X3 *= pow(4, -1, p) * 4 + p", REDUCED), "proved"),
     "modulo an input": (dbl(result="X3 * pow(Z3, p - 2, p) % p", head="X1, Z1, a24, p"), "proved"),
+    "modulo an item": (dbl("N, _ = E", "X3 % N, Z3 % N", "X1, Z1, a24, E"), "proved"),
     "modulo a composite": ("p = 2**127\n" + dbl(result=REDUCED), "only by a prime"),
     "modulo an element": (dbl(result="X3 % Z1, Z3 % Z1"), "only by a prime"),
     "two moduli": (PRIME + dbl("X3 %= 101", REDUCED), "not that of line"),

@@ -193,7 +193,8 @@ class Expressions(Library):
 
     def _comprehension(self, node: ast.ListComp | ast.GeneratorExp) -> Lazy:
         local = frozenset(bound_by(clause.target for clause in node.generators))
-        scope = self.new(Scope(names=Names(local, frozenset(), False), outer=self.scope))
+        captured = self.source.captured_within(node)
+        scope = self.new(Scope(names=Names(local, frozenset(), False, captured), outer=self.scope))
 
         def loop(depth: int, values: Iterator[Value]) -> Iterator[Value]:
             clause = node.generators[depth]

@@ -15,7 +15,7 @@ from isoproof.readers.listing import Item, Place
 from isoproof.readers.results import Run
 from isoproof.readers.trace import Scalar, is_input
 
-_NAME = re.compile(r"(?i)(?:.*\.)?_*(?:[pq]|p_?\d{3,}|\w*prime|mod|\w*modulus|char\w*)")
+_NAME = re.compile(r"(?i)(?:.*\.)?_*(?:[pqn]|\w+\[\d+\]|p_?\d{3,}|\w*prime|mod|\w*modulus|char\w*)")
 _SMALL = 1000  # the largest numerator or denominator that a large constant is recognised by
 
 

@@ -12,7 +12,7 @@ from isoproof.readers.options import Options
 from isoproof.readers.python import modulus
 from isoproof.readers.python.loading import Machine
 from isoproof.readers.python.source import Source, bound_by, own_nodes, parameters_of
-from isoproof.readers.python.state import KEPT_STATE
+from isoproof.readers.python.state import ENCLOSING, KEPT_STATE
 from isoproof.readers.python.values import (
     Break,
     Cached,
@@ -26,6 +26,8 @@ from isoproof.readers.python.values import (
     List,
     Raised,
     Returned,
+    Scope,
+    Unknown,
     Value,
 )
 from isoproof.readers.results import NO_NUMBER, Leaves, Run, reading_of
@@ -61,6 +63,8 @@ def _definitions(source: Source) -> Iterator[str]:
     for node in own_nodes(source.tree.body):
         if isinstance(node, ast.FunctionDef):
             yield node.name
+            inner = (each for each in node.body if isinstance(each, ast.FunctionDef))
+            yield from (f"{node.name}.{each.name}" for each in inner)
         elif isinstance(node, ast.ClassDef):
             methods = (m for m in node.body if isinstance(m, ast.FunctionDef))
             yield from (f"{node.name}.{method.name}" for method in methods)
@@ -75,11 +79,12 @@ def _chosen(source: Source, wanted: Sequence[str]) -> list[str]:
         found = [name] if name in (*defined, *top_level) else found
         if len(found) != 1:
             choices = ", ".join(found or defined) or "none"
-            fault = "is in several classes" if found else "is not defined"
+            fault = "is defined in several places" if found else "is not defined"
             raise Place(source.name).error(f"{name} {fault}; the functions are: {choices}")
         chosen += found
     if wanted or not defined or _computes_from_inputs(source, top_level):
         return chosen
+    defined = [name for name in defined if name.partition(".")[0] not in defined or "." not in name]
     if len(defined) > 1:
         raise Place(source.name).error(f"choose a function with --function: {', '.join(defined)}")
     return defined
@@ -169,6 +174,8 @@ class _Caller:
             raise machine.error(f"{first} is also assigned inside a function")
         if method and isinstance(machine.known(function), Class):
             own, function = function, machine.slots(function).get(method)
+        elif method and isinstance(function, Function):
+            function = self._nested(function, method)
         kind = function.kind if isinstance(function, Decorated) else ""
         function = function.function if kind else function
         while isinstance(function, Cached):
@@ -194,6 +201,34 @@ class _Caller:
             values[pair[0]] = values[pair[1]]
             self.aliased[pair[0]] = values[pair[1]]
         self._keep(machine.enter(function, values), machine.last_return, key)
+
+    def _nested(self, outer: Function, name: str) -> Value:
+        """Return a function that is defined inside another, which itself is not run.
+
+        Of the outer function's names, the parameters are inputs and the plain functions are known,
+        if nothing binds them again. Any other needs a binding.
+        """
+        machine, source = self.machine, self.machine.source
+        assert isinstance(outer.node, ast.FunctionDef)
+        scope = Scope(names=source.names_of(outer.node), outer=outer.scope)
+        given = {each.arg for each in parameters_of(outer.node)} - outer.defaults.keys()
+        for local in source.names_of(outer.node).local:
+            binders = [each for each in outer.node.body if local in bound_by([each])]
+            is_fixed = local not in source.nonlocals
+            match binders:
+                case [ast.FunctionDef(decorator_list=[]) as node] if is_fixed and not (
+                    node.args.defaults or any(node.args.kw_defaults)
+                ):
+                    scope.slots[local] = Function(node, scope, {}, local)
+                case _ if is_fixed and (
+                    machine.trace.is_bound(local) or (local in given and not binders)
+                ):
+                    scope.slots[local] = Input(local, is_global=True)
+                case _:
+                    reason = f"{local} gets its value in {outer.name}, which is not run; see --bind"
+                    scope.slots[local] = Unknown(reason)
+        scope.serial = ENCLOSING  # it outlives the call, like all that was loaded
+        return scope.slots.get(name)
 
     def _annotated(self, annotation: ast.expr | None) -> Class | None:
         name = getattr(annotation, "id", None) or getattr(annotation, "value", None)

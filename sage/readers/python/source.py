@@ -28,7 +28,10 @@ class Names(NamedTuple):
 
     local: frozenset[str]
     declared_global: frozenset[str]
-    is_generator: bool
+    is_generator: bool = False
+    # The variables of its list comprehensions that a closure inside them keeps. Python 3.12 confuses
+    # such a variable with one of the same name in an enclosing function, and Python 3.11 does not.
+    captured: frozenset[str] = frozenset()
 
 
 class Source:
@@ -60,6 +63,7 @@ class Source:
             self.tree.body = [*block.body, *rest]
         self.names_of, self.words_of = functools.cache(_names_of), functools.cache(_words_of)
         self.effects_of, self._bound = functools.cache(_effects_of), functools.cache(_bound)
+        self.captured_within = functools.cache(_captured_within)
         self.stored_attributes: set[str] = set()
         self.nonlocals: set[str] = set()
         self.variable: dict[str, ast.Global] = {}  # the globals that functions assign
@@ -157,7 +161,22 @@ def _names_of(node: Definition | ast.ClassDef) -> Names:
     outer = {name for n in nodes if isinstance(n, ast.Global) for name in n.names}
     local -= outer | {name for n in nodes if isinstance(n, ast.Nonlocal) for name in n.names}
     yields = any(isinstance(n, ast.Yield | ast.YieldFrom) for n in nodes)
-    return Names(frozenset(local), frozenset(outer), yields)
+    return Names(frozenset(local), frozenset(outer), yields, _captured_among(nodes))
+
+
+def _captured_within(node: ast.ListComp | ast.GeneratorExp) -> frozenset[str]:
+    """Return those of a generator expression, which is a function; a list comprehension is none."""
+    return _captured_among(own_nodes([node] if isinstance(node, ast.GeneratorExp) else []))
+
+
+def _captured_among(nodes: Iterable[ast.AST]) -> frozenset[str]:
+    return frozenset(name for n in nodes if isinstance(n, ast.ListComp) for name in _captured(n))
+
+
+def _captured(node: ast.ListComp) -> set[str]:
+    closures = (n for n in ast.walk(node) if isinstance(n, ast.Lambda | ast.GeneratorExp))
+    inside = {n.id for closure in closures for n in ast.walk(closure) if isinstance(n, ast.Name)}
+    return inside & bound_by(clause.target for clause in node.generators)
 
 
 def _bound(statement: ast.stmt) -> set[str]:

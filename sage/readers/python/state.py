@@ -12,6 +12,7 @@ from isoproof.readers.trace import MAX_LENGTH, MAX_STEPS, Trace
 from isoproof.support.errors import InputError
 
 M = TypeVar("M", bound=Mutable)
+ENCLOSING = -1  # the serial number of the scope around a chosen function that is nested
 KEPT_STATE = "so one call would depend on the one before"
 
 
@@ -100,10 +101,17 @@ class State:
         if name.startswith("__") and not name.endswith("__"):
             raise self.error(f"{name} is not read, since a class would rename it")
         scope: Scope | None = self.scope
+        is_captured = False
         while scope is not None and scope.names is not None:
             if scope is self.scope or not scope.is_class:
                 if name in scope.names.local:
+                    if is_captured:
+                        raise self.error(
+                            f"a closure in a list comprehension keeps another {name}, and "
+                            "versions of Python disagree on this one; rename either"
+                        )
                     return scope
+                is_captured |= name in scope.names.captured
                 if name in scope.names.declared_global:
                     break
             scope = scope.outer
@@ -127,7 +135,10 @@ class State:
             return self._global(name)
         if name not in self.slots(home):
             raise self.error(f"{name} is read before it has a value")
-        return self.read(home, name)
+        value = self.read(home, name)
+        if isinstance(value, Input) and home.serial == ENCLOSING:
+            return self.given(name, is_global=True)
+        return value
 
     def _global(self, name: str) -> Value:
         self.unread.discard(name)
