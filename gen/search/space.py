@@ -4,7 +4,7 @@ import itertools
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from isoproof.fields.extension import Extension, extension_named
@@ -157,7 +157,8 @@ def read_space(
         _read_bounds("--bits", bits, Filters.bits),
         _read_bounds("--spare-bits", spare, Filters.spare_bits),
         tuple(sorted(set(map(_read_congruence, congruences)))),
-        None if field is None else extension_named(field),
+        # A copy has none of the formulas that the original caches, which no worker could be sent.
+        None if field is None else replace(extension_named(field)),
         balance,
     )
     space = Space(expression, tuple(parsed), filters)

@@ -168,12 +168,14 @@ def watchdog(script: str, *arguments: str) -> Iterator[Callable[[str], None]]:
 @contextmanager
 def started(command: Sequence[str], **options: Any) -> Iterator[subprocess.Popen[Any]]:
     """Start a program as `Popen` does. It, and all that it starts, end with the block."""
+    # The child tells the watchdog its own number, since we may be killed as soon as it exists.
     with (
         watchdog('[ -z "$told" ] || kill -s KILL -- "-$told"') as tell,
-        subprocess.Popen(command, start_new_session=True, **options) as process,
+        subprocess.Popen(
+            command, start_new_session=True, preexec_fn=lambda: tell(str(os.getpid())), **options
+        ) as process,
     ):
         try:
-            tell(str(process.pid))
             yield process
         finally:
             with suppress(ProcessLookupError, PermissionError):

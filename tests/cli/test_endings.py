@@ -148,6 +148,14 @@ CHILDREN = {
     "adapter": f"""from isoproof.ctests.conformance.process import Adapter
     with Adapter(["sh", "-c", {HOLDER!r}], 100) as adapter:
         adapter.ask("params")""",
+    "program just started": f"""import subprocess
+    from isoproof.support.children import started
+    class Slow(subprocess.Popen):
+        def __enter__(self):
+            return time.sleep(100) if self.args[0] == "sh" else self
+    subprocess.Popen = Slow
+    with started(["sh", "-c", {HOLDER!r}]):
+        pass""",
     "make": f"""import pathlib
     from isoproof.ctests.toolchain import Toolchain
     from isoproof.support.folders import OutputFolder
