@@ -332,6 +332,13 @@ def early_closure(function):
     return made
 
 
+def unwatched_global(load):
+    def loaded(self, name):
+        return self.module.slots[name] if name in self.module.slots else load(self, name)
+
+    return loaded
+
+
 FAULTS = {
     "assignment copies a list": (state.State, "store", copying_store),
     "a closure copies its variables": (expressions.Expressions, "function", early_closure),
@@ -346,18 +353,13 @@ FAULTS = {
         "_loop",
         lambda f: lambda self, node: (node.orelse.clear(), f(self, node)),
     ),
-    "state is not watched": (state.State, "read", lambda _: lambda self, of, key: of.slots[key]),
+    "globals keep no state": (state.State, "_global", unwatched_global),
     "unread statements do nothing": (loading.Machine, "_not_understood", lambda _: lambda *_: None),
 }
-
-
-# Few programs show these two, so the search starts just before one that does.
-FIRST_SEEDS = {"state is not watched": 575, "unread statements do nothing": 95}
 
 
 @pytest.mark.parametrize("fault", FAULTS)
 def test_the_comparison_finds_a_planted_fault(monkeypatch, fault):
     owner, name, broken = FAULTS[fault]
     monkeypatch.setattr(owner, name, broken(getattr(owner, name)))
-    seeds = range(FIRST_SEEDS.get(fault, 0), 1000)
-    assert any(python_programs.compare(seed)[0] == "disagrees" for seed in seeds)
+    assert any(python_programs.compare(seed)[0] == "disagrees" for seed in range(200))

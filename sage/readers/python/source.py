@@ -29,8 +29,8 @@ class Names(NamedTuple):
     local: frozenset[str]
     declared_global: frozenset[str]
     is_generator: bool = False
-    # The variables of its list comprehensions that a closure inside them keeps. Python 3.12 confuses
-    # such a variable with one of the same name in an enclosing function, and Python 3.11 does not.
+    # The variables of its list comprehensions that a closure keeps. Python 3.12 confuses such a
+    # variable with one of the same name in an enclosing function, and Python 3.11 does not.
     captured: frozenset[str] = frozenset()
 
 
