@@ -47,6 +47,7 @@ def read_text(text: str, source: str, labels: Sequence[str] = ()) -> Listing:
     tokens = list(scan(text, start))
     if is_latex:
         _refuse_invisible_brackets(tokens)
+        _refuse_two_weights(tokens, text)
     headers += [token.value for token in tokens if token.kind == "HEADER"]
     tags = ", ".join(token.value.strip() for token in tokens if token.kind == "TAG")
     phrases = []
@@ -80,6 +81,15 @@ def _refuse_invisible_brackets(tokens: Sequence[Token]) -> None:
         previous = token.kind
         if token.kind == "CLOSE" and opened.pop()[1] == "FRAC":
             previous = "NUMERATOR"
+
+
+def _refuse_two_weights(tokens: Sequence[Token], text: str) -> None:
+    """Refuse a name that is bold in one place and not in another, since those may be two."""
+    bold: dict[str, bool] = {}
+    for token in (token for token in tokens if token.kind == "NAME"):
+        is_bold = text.startswith((r"\mathbf", r"\textbf"), token.start)
+        if bold.setdefault(token.value, is_bold) != is_bold:
+            raise token.place.error(f"{token.value} is written both in bold and not; rename one")
 
 
 def _with_results_only(statements: list[Statement], end: Place) -> list[Statement]:

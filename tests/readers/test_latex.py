@@ -92,6 +92,7 @@ LATEX = {
     "another a24 in the header": (algorithm(r"\KwIn{$a_{24} = (A-2)/4$}" + LINES), "refuted"),
     "an unread a24 in the header": (algorithm(r"\KwIn{$a_{24} = \sqrt{A}$}" + LINES), "header"),
     "braces that are not printed": (LINES.replace("(X_1 + Z_1)", "{X_1 + Z_1}"), "not print"),
+    "a bold name beside a plain one": (LINES + r"$\mathbf{u} \gets 1$", "in bold"),
     "If": (algorithmic(rf"{STATES}\If{{$u = 0$}} \State {SPOIL} \EndIf"), "branch"),
     "IF": (algorithmic(rf"{STATES}\IF{{$u = 0$}} \STATE {SPOIL} \ENDIF"), "branch"),
     "lIf": (algorithm(rf"{LINES}\lIf{{$u = 0$}}{{{SPOIL}}}"), "branch"),

@@ -130,6 +130,7 @@ SOURCES = {
         "one operand of a product": (GO + "X3.Mul(&u)", "is not known"),
         "a product of integers": (GO + "mul512(&X3, &X3, &u)", "is not known"),
         "a quotient of integers": (GO + "X3.Div(&X3, &u)", "is not known"),
+        "a result that may be its operand": (GO + "t := neg(&X3)", "is not known"),
         "limbs": (GO + "one := fp{1}\nmul(&X3, &X3, &one)", "limbs"),
         "a helper with a false name": (go_function() + "func sqr(z, x *fp) { *z = *x }", "refuted"),
         "a helper that takes a copy": (

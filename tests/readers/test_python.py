@@ -98,6 +98,7 @@ FUNCTIONS = {
         "refuted",
     ),
     "math's pow": ("from math import pow\n" + dbl("X3 = pow(X3, 1)"), "not known"),
+    "math's pow, unnamed": ("from math import *\n" + dbl("X3 = pow(X3, 1)"), "not known"),
     "a redefinition": (dbl() + dbl("X3 *= 2"), "refuted"),
     "a conditional redefinition": (f"{dbl()}if debug:\n    dbl = None", "comes from line"),
     "a redefinition by import": (dbl() + "from fast import *", "may define dbl again"),

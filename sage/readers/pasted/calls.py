@@ -229,7 +229,9 @@ class Machine(Statements):
             self.trace.trusted[name] = operation
             return []
         count, marked = arity(operation), [a for a in arguments if a.value == "&mut"]
-        if not discarded and not marked:
+        is_stated = name in self.trace.options.operations or operation in TESTS
+        may_write = self.language == "Go" and any(given.value == "&" for given in arguments)
+        if not discarded and not marked and (is_stated or not may_write):
             return [self._result(name, operation, arguments, place)]
         in_place = len(arguments) == count and marked == [*arguments[:1]]
         if not discarded or not arguments or not (in_place or len(arguments) == count + 1):

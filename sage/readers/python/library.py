@@ -44,6 +44,8 @@ class Library(Objects):
         """Return the name of something from Python's or Sage's own library, or else ""."""
         if not isinstance(value, Input) or not value.is_global:
             return ""
+        if value.origin == "builtins.pow" and self.starred & {"math", "numpy"}:
+            return ""  # theirs computes with floats
         if value.origin:
             module, _, name = value.origin.partition(".")
             return (
@@ -52,10 +54,14 @@ class Library(Objects):
         return value.name if self.source.is_sage or self.imports_sage else ""
 
     @functools.cached_property
-    def imports_sage(self) -> bool:
-        """Return whether the file has `from sage.all import *`."""
+    def starred(self) -> set[str | None]:
+        """Return the modules from which the file imports every name."""
         imports = (node for node in self.source.tree.body if isinstance(node, ast.ImportFrom))
-        return any(n.module == "sage.all" and n.names[0].name == "*" for n in imports)
+        return {node.module for node in imports if node.names[0].name == "*"}
+
+    @property
+    def imports_sage(self) -> bool:
+        return "sage.all" in self.starred
 
     def by_name(self, name: str, operation: str, arguments: Sequence[Value]) -> Value:
         """Return the result of a function that is taken as one operation."""
