@@ -174,7 +174,7 @@ class _Writer:
                 f"({self.pick('-~!')} {x})",
                 f"(({self.pick(_INTEGERS)}){x})",
                 f"({x} ? {y} : {self.pick(_NUMBERS)})",
-                f"(2 * TWICE@((char){x}))",
+                f"(2 * TWICE@((signed char){x}))",
             ]
         )
 

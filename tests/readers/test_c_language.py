@@ -140,6 +140,7 @@ REFUSED = {
     "code for one compiler": (f"#ifndef __clang__\n{SPOIL}\n#endif", "", "another for GCC"),
     "code for a newer compiler": (f"if (__GNUC__ > 4) {SPOIL}", "", "another for GCC"),
     "code for an optimiser": (f"#ifdef __OPTIMIZE__\n{SPOIL}\n#endif", "", "another for GCC"),
+    "the sign of char": (f"char k = 200; if (k > 0) {SPOIL}", "", "whether char is signed"),
     "a builtin": (f"if (__builtin_constant_p(a24)) {SPOIL}", "", "unknown function"),
 }
 RIGHT = {

@@ -138,6 +138,8 @@ class Expressions(abc.ABC):
         number = self.integer(value, place)
         if target.identity == UNDECLARED and not 0 <= number <= _SURELY_HELD:
             raise place.error("the value of this integer depends on a type that is not declared")
+        if target.spelling == "char" and number % 256 > _SURELY_HELD:
+            raise place.error("this value depends on whether char is signed; write which it is")
         return integers.convert(number, target)
 
     def _number(self, node: Node) -> Value:
