@@ -75,6 +75,7 @@ def checked_prefix(prefix: str) -> str:
     folders = ["lib/include/iso", *(f"lib/src/{name}" for name in _components()), *_PROGRAMS]
     text = "".join(source for folder in folders for source in _read_folder(folder).values())
     names = set(re.findall(r"\w+", re.sub(r'/\*.*?\*/|"[^"\n]*"', " ", text, flags=re.DOTALL)))
+    names.discard("iso_")  # no name, but the start of those that a macro pastes together
     names.add("fd_mask")  # a type of <stdlib.h> on POSIX systems
     prefixed = {name for name in names if name.startswith(("iso_", "ISO_"))}
     if taken := {_renamed(name, prefix) for name in prefixed} & (names - prefixed):

@@ -59,7 +59,7 @@ def test_no_name_of_a_generated_library_is_given_twice(library):
         "field",
         *(
             pytest.param(prefix, marks=pytest.mark.slow)
-            for prefix in ("fp", "isogeny", "sidh", "curve", "adapter", "int", "sys", "bits", "X")
+            for prefix in "fp fp2 isogeny sidh curve adapter int sys bits X".split()  # noqa: SIM905
         ),
     ],
 )
