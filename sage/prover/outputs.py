@@ -247,6 +247,7 @@ class Results:
     def unchecked(self, found: Sequence[GivenPart]) -> tuple[str, ...]:
         """Return the results that are no part, and from which no part is computed."""
         used, returned = self._used(found), set(self.returned) - judged_names(found)
+        used |= {name for listing in self.reading for name in _handed_to(listing, used)}
         return tuple(name for name in self.unread if name in returned or name not in used)
 
     def _used(self, found: Sequence[GivenPart]) -> set[str]:
@@ -258,6 +259,15 @@ class Results:
 def judged_names(found: Sequence[GivenPart]) -> set[str]:
     """Return the formula's names that make up some parts."""
     return {item.value for result in found for item in names(*result.values.values())}
+
+
+def _handed_to(listing: Listing, used: set[str]) -> Iterator[str]:
+    """Yield the results of one function from which a later one computes some used names."""
+    if listing.handed_on:
+        last = listing.statements[-1]
+        for (item,), value in zip(last.left, last.right, strict=True):
+            if item.value in listing.handed_on and lone_name(value) in used:
+                yield item.value
 
 
 def _needed(listing: Listing, results: set[str]) -> set[str]:

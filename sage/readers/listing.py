@@ -80,6 +80,8 @@ class Listing:
     # In a language with scopes: the assigned names that the caller can see at the end, in the
     # order of the parameters. Only these can be outputs. None if every name can be seen.
     visible: tuple[str, ...] | None = None
+    # Of those, the ones that one function leaves and a later one reads. They are set last of all.
+    handed_on: frozenset[str] = frozenset()
     # If the reader has put an arbitrary value for one that it could not know, a proof holds but a
     # counterexample does not. This is then the error to give instead.
     doubt: str = ""

@@ -56,8 +56,8 @@ FIELDS = {
     "montgomery": (  # two limbs of 8 bits modulo 40,961, with R = 2¹⁶, and a % that is not modulo p
         "typedef struct { uint8_t v[2]; } fp2; static long get(const fp2 *a) "
         "{ return a->v[0] + 256 * a->v[1]; } static fp2 put(long x) "
-        "{ x -= x < 40961 ? 0 : 40961; return (fp2){{x % 256, x / 256}}; } static long redc(long x) "
-        "{ return (x + (x * 40959 & 65535) * 40961) >> 16; }",
+        "{ x -= x < 40961 ? 0 : 40961; return (fp2){{x % 256, x / 256}}; } "
+        "static long redc(long x) { return (x + (x * 40959 & 65535) * 40961) >> 16; }",
         {
             "add": "*r = put(get(a) + get(b));",
             "sub": "*r = put(get(a) + 40961 - get(b));",
@@ -112,6 +112,8 @@ void dbl(point *Q, const point *P, const fp2 *a24) {{
 def verdict(formula, spec="xdbl", **options):
     """Return what `isoproof prove` prints, on either stream."""
     try:
-        return str(judge(formula, spec, hints=False, **{"bind": BIND, "functions": "dbl"} | options))
+        return str(
+            judge(formula, spec, hints=False, **{"bind": BIND, "functions": "dbl"} | options)
+        )
     except InputError as error:
         return f"refused: {error}"

@@ -14,10 +14,11 @@ from contextlib import contextmanager
 from fractions import Fraction
 
 from isoproof.readers.options import Options
-from isoproof.readers.python import read_python
+from isoproof.readers.python import read_python, state
 from isoproof.support.errors import InputError
 
 P = 31
+MAX_STEPS = 20_000  # for the reader; some of the programs never end
 INPUTS = ["a", "b", "P[0]", "P[1]"]
 ELEMENTS, LISTS, INTEGERS, OBJECTS = ["a", "b", "t", "u"], ["L", "M"], ["i", "n"], ["R", "S"]
 FUNCTIONS = ["g", "h", "w"]  # each takes an element and a list, and may call the earlier ones
@@ -404,4 +405,5 @@ def compare(seed):
 
 
 if __name__ == "__main__":
+    state.MAX_STEPS = MAX_STEPS
     print(dict(Counter(map(compare, range(int(sys.argv[1]))))))

@@ -112,6 +112,7 @@ FUNCTIONS = {
     "an early default": (dbl("k = 2\ng = lambda k=k: k\nk = 1\nX3 *= g()"), "refuted"),
     "nonlocal": (dbl("def g():\n    nonlocal X3\n    X3 *= 2\ng()"), "refuted"),
     "a local of a helper": (dbl("def g():\n    X3 = 2\ng()"), "proved"),
+    "an undefined name that is not used": (dbl("t = P.x"), "P is not defined"),
     "a local read too early": ("K = 1\n" + dbl("X3 *= K\nK = 1"), "before it has a value"),
     "a loop's variable": (dbl("for X3 in [X3, u]: pass"), "refuted"),
     "a comprehension's variable": (dbl("[X3 for X3 in [u, v]]"), "proved"),
@@ -308,7 +309,7 @@ def test_nothing_is_executed(tmp_path):
 
 
 def test_readings_equal_the_interpreters_runs(monkeypatch):
-    monkeypatch.setattr(state, "MAX_STEPS", 20_000)  # two of the programs never end
+    monkeypatch.setattr(state, "MAX_STEPS", python_programs.MAX_STEPS)
     counts = Counter(map(python_programs.compare, range(200)))
     assert not counts["disagrees", True] + counts["disagrees", False]
     assert counts["agrees", True] >= 9 * counts["refused", True] > 0

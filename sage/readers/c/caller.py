@@ -63,6 +63,7 @@ class Caller:
         self.function = ""
         self.outputs: dict[str, Output] = {}
         self.left: dict[str, Output] = {}  # by earlier functions, integers too
+        self.handed_on: list[Output] = []  # what one function left, and a later one read
         self.globals: dict[Variable, Block] = {}
         self.read_first: dict[tuple[Variable, int], Place] = {}  # of globals that may change
         self.aliased: set[tuple[str, str]] = set()
@@ -117,6 +118,8 @@ class Caller:
         own, left = f"{self.function}:{name}", self.left.get(name)
         again = left is not None and left.function == self.function
         if left is not None and (again or not (self._is_bound(own) or self._given(own))):
+            if not again:
+                self.handed_on.append(left)
             return left.value
         if leaf.type.kind == "integer" and (given := self._given(own) or self._given(name)):
             return _held(given[0], spelled, leaf.type, place)

@@ -166,7 +166,14 @@ class Reader:
             last = [Statement("compute", left, tuple(values.values()))] if values else []
             statements = tuple(self._spelled(s, trust.indexed) for s in (*path.statements, *last))
             visible = tuple(self._spelling(name, trust.indexed) for name in values)
-            listings.append(Listing(statements, end, visible=visible, doubt=path.doubt))
+            handed_on = frozenset(
+                self._spelling(name, trust.indexed)
+                for name, output in caller.outputs.items()
+                if any(output is read for read in caller.handed_on)
+            )
+            listings.append(
+                Listing(statements, end, visible=visible, handed_on=handed_on, doubt=path.doubt)
+            )
         return tuple(listings)
 
     def _spelling(self, name: str, indexed: Collection[str]) -> str:

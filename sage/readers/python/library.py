@@ -85,6 +85,7 @@ class Library(Objects):
     ) -> Value:
         """Return the result of a function that is imported, built in or undefined."""
         name, standard = function.name.rpartition(".")[2], self.standard_name(function)
+        function.is_called = True
         operation = self.trace.options.operations.get(name)
         if operation is None and standard:
             result = self._standard(standard, list(given), named)
@@ -108,6 +109,7 @@ class Library(Objects):
             return self._of_container(receiver, name, given)
         if name in ("one", "zero") and isinstance(receiver, Field | Input) and not given:
             if isinstance(receiver, Input):
+                receiver.is_called = True
                 self.trace.notes[f"{receiver.name} is taken to be the field of the inputs"] = None
             return self.call_field([int(name == "one")])
         if isinstance(receiver, Element | Input):

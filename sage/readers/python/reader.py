@@ -134,6 +134,13 @@ class _Caller:
                 self._script()
         except Raised as raised:
             return Run(machine.trace, raised=raised.place)
+        # An undefined name is an input, whose meaning the prover asks for only if it is used.
+        for name, place in machine.undefined.items():
+            may_be_imported = machine.starred or machine.source.is_sage
+            if not (
+                may_be_imported or machine.inputs[name].is_used() or machine.trace.is_bound(name)
+            ):
+                raise place.error(f"{name} is not defined")
         for given in list(machine.inputs.values()):
             done.changed |= self._changes(given)
         for name, given in self.aliased.items():

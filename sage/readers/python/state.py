@@ -28,6 +28,7 @@ class State:
         self.module = self.scope = self.new(Scope())
         self.classes: list[Class] = []
         self.inputs: dict[str, Input] = {}
+        self.undefined: dict[str, Place] = {}  # the names that a call reads, and nothing defines
         self.unread: set[str] = set()  # the globals whose last value nothing has read
         # The slots of loaded objects that the call writes, and those that it reads before that.
         self.written: set[tuple[int, Any]] = set()
@@ -169,6 +170,8 @@ class State:
         if name == "__name__":
             return Unknown("whether the file is run or imported is not known")
         is_builtin = hasattr(builtins, name) or name == INCLUSIVE_RANGE
+        if not (is_builtin or self.loading or self.is_script):
+            self.undefined.setdefault(name, self.here)
         return self.given(name, is_global=True, origin=f"builtins.{name}" if is_builtin else "")
 
     def given(self, name: str, is_global: bool = False, origin: str = "") -> Input:

@@ -84,6 +84,11 @@ class Input:
     is_element: bool = False
     parts: dict[str, "Input"] = field(default_factory=dict)  # as given, by suffix: .x or [0]
     written: dict[str, Value] = field(default_factory=dict)
+    is_called: bool = False
+
+    def is_used(self) -> bool:
+        """Return whether it, or a part of it, has been computed with or called."""
+        return self.is_element or self.is_called or any(p.is_used() for p in self.parts.values())
 
 
 @dataclass(eq=False)
