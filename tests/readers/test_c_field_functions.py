@@ -179,3 +179,8 @@ def test_a_function_of_the_prime_field_does_not_serve_for_the_extension():
     assert verdict(arrays + right.replace("fp2_add(t", "fp_add(t")).startswith("refused")
     fragment = doubling().replace("fp2_add(&t", "fp_add(&t")
     assert re.match("refused: .*of two fields", verdict(fragment))
+
+
+def test_a_fault_after_work_on_a_coordinate_is_the_one_that_is_named():
+    middle = "fp_add(&t.re, &s.re, &s.re); fp_add(&t.re, &t.re, &t.im);"
+    assert "t.im is read before" in verdict(header("coordinates") + doubling(middle))

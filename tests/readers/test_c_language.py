@@ -267,3 +267,13 @@ def test_comments_may_be_in_any_encoding(tmp_path, encoding):
     (tmp_path / "field.h").write_bytes((comment + header()).encode(encoding))
     (tmp_path / "a.c").write_bytes(f'{comment}#include "field.h"\n{doubling()}'.encode(encoding))
     assert verdict(tmp_path / "a.c").startswith("proved")
+
+
+@pytest.mark.parametrize(("middle", "left"), [("d = *kept;", None), ("t = *kept;", "kept")])
+def test_what_is_handed_on_is_unchecked_unless_a_part_is_computed_from_it(middle, left):
+    prepare = "void prepare(fp2 *kept, const point *P) { fp2 u; fp2_sub(&u, &P->x, &P->z); "
+    text = header() + doubling(middle, prepare + "fp2_sqr(kept, &u); }")
+    text = text.replace("const fp2 *a24)", "const fp2 *a24, const fp2 *kept)")
+    found = verdict(text, functions=["prepare", "dbl"])
+    assert found.startswith("proved")
+    assert re.findall(r"unchecked: +(\w+)", found) == ([left] if left else [])

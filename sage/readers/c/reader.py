@@ -13,7 +13,7 @@ from isoproof.readers.c.program import Program
 from isoproof.readers.c.signatures import Signatures
 from isoproof.readers.c.statics import never_changes
 from isoproof.readers.c.trust import Restart, Trust
-from isoproof.readers.c.values import Element, Unknown
+from isoproof.readers.c.values import Element, OpaqueError, Unknown
 from isoproof.readers.listing import Expression, Listing, Reading, Statement, named, names
 from isoproof.support.errors import InputError
 
@@ -62,7 +62,10 @@ class Reader:
             for layout in others:
                 try:
                     reading = self._for_either_truth(layout, first)
-                except InputError:
+                except InputError as finer:
+                    # If coordinates explain what whole elements did not, the cause lies further on.
+                    if isinstance(error, OpaqueError) and not isinstance(finer, OpaqueError):
+                        raise finer from None
                     break
                 if not _has_part(_inputs(reading), of=self.options.bound):
                     return reading
