@@ -406,4 +406,6 @@ def compare(seed):
 
 if __name__ == "__main__":
     state.MAX_STEPS = MAX_STEPS
-    print(dict(Counter(map(compare, range(int(sys.argv[1]))))))
+    outcomes = {seed: compare(seed) for seed in range(*map(int, sys.argv[1:]))}
+    print(dict(Counter(outcomes.values())))
+    print("seeds that disagree:", [s for s, (kind, _) in outcomes.items() if kind == "disagrees"])

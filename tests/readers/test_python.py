@@ -120,6 +120,10 @@ FUNCTIONS = {
         dbl("def g():\n    [lambda: X3 for X3 in [u]]\n    return X3\nX3 = g()"),
         "versions of Python disagree",
     ),
+    "the same, with the closure outside": (
+        dbl("def g():\n    k = lambda: X3\n    [0 for X3 in [u]]\n    return k()\nX3 = g()"),
+        "versions of Python disagree",
+    ),
     "an alias": (dbl("R = S = [X3, Z3]\nS[0] *= 2", "R"), "refuted"),
     "a copy": (dbl("R = [X3, Z3]\nS = R[:]\nS[0] *= 2", "R"), "proved"),
     "repeated rows": (dbl("M = [[X3, Z3]] * 2\nM[1][0] = u", "M[0]"), "refuted"),

@@ -29,8 +29,8 @@ class Names(NamedTuple):
     local: frozenset[str]
     declared_global: frozenset[str]
     is_generator: bool = False
-    # The variables of its list comprehensions that a closure keeps. Python 3.12 confuses such a
-    # variable with one of the same name in an enclosing function, and Python 3.11 does not.
+    # The variables of its list comprehensions that a closure also names. Python 3.12 confuses
+    # such a variable with one of the same name in an enclosing function, and Python 3.11 does not.
     captured: frozenset[str] = frozenset()
 
 
@@ -170,13 +170,13 @@ def _captured_within(node: ast.ListComp | ast.GeneratorExp) -> frozenset[str]:
 
 
 def _captured_among(nodes: Iterable[ast.AST]) -> frozenset[str]:
-    return frozenset(name for n in nodes if isinstance(n, ast.ListComp) for name in _captured(n))
-
-
-def _captured(node: ast.ListComp) -> set[str]:
-    closures = (n for n in ast.walk(node) if isinstance(n, ast.Lambda | ast.GeneratorExp))
-    inside = {n.id for closure in closures for n in ast.walk(closure) if isinstance(n, ast.Name)}
-    return inside & bound_by(clause.target for clause in node.generators)
+    variables, kept = set[str](), set[str]()
+    for node in nodes:
+        if isinstance(node, ast.ListComp):
+            variables |= bound_by(clause.target for clause in node.generators)
+        elif isinstance(node, Definition | ast.GeneratorExp):
+            kept |= {inner.id for inner in ast.walk(node) if isinstance(inner, ast.Name)}
+    return frozenset(variables & kept)
 
 
 def _bound(statement: ast.stmt) -> set[str]:

@@ -108,7 +108,7 @@ class State:
                 if name in scope.names.local:
                     if is_captured:
                         raise self.error(
-                            f"a closure in a list comprehension keeps another {name}, and "
+                            f"a list comprehension has another {name} beside a closure, and "
                             "versions of Python disagree on this one; rename either"
                         )
                     return scope
