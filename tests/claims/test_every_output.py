@@ -71,8 +71,6 @@ def test_a_proof_notices_each_fault(formula):
         with broken(formula, places, FAULTS[kind]):
             if not any(map(fails, proofs)):
                 unnoticed.append(([outputs[i] for i in places], kind))
-    if unnoticed and formula.name.endswith("_lines"):
-        pytest.xfail("the claims for embedding degree 2 compare cross products")
     assert not unnoticed
 
 

@@ -277,3 +277,9 @@ def test_what_is_handed_on_is_unchecked_unless_a_part_is_computed_from_it(middle
     found = verdict(text, functions=["prepare", "dbl"])
     assert found.startswith("proved")
     assert re.findall(r"unchecked: +(\w+)", found) == ([left] if left else [])
+
+
+def test_the_notes_list_the_macros_that_are_left_open():
+    before = "#ifndef __LINE__\n#error\n#endif\n#ifdef FAST\n#error\n#endif"
+    found = verdict(header() + doubling(before=before))
+    assert found.startswith("proved") and "read with FAST not defined (see -D)" in found

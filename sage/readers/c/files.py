@@ -29,6 +29,7 @@ void {ASSERT}(_Bool);
 #define static_assert _Static_assert
 """
 _COMPILER = re.compile(r"\b__(?:clang|llvm|GNUC|OPTIMIZE|NO_INLINE)\w*")
+_OF_THE_PLACE = ("__FILE__", "__FILE_NAME__", "__LINE__", "__func__")  # which no option changes
 _ERROR = 3  # the severity of a diagnostic
 
 
@@ -186,6 +187,7 @@ class File:
         )
         names += [name for name in in_headers if re.fullmatch(r"__\w+__", name)]
         names = [name for name in names if name.startswith("__") or not self.is_fragment]
+        names = [name for name in names if name not in _OF_THE_PLACE]
         macros = self._macros() if names else set()
         return {
             name: name in macros
