@@ -14,11 +14,9 @@ from isoproof.ctests.toolchain import Toolchain
 from isoproof.fields.extension import EXTENSIONS
 from isoproof.gen import build as build_module
 from isoproof.gen.c.targets import write_library
-from isoproof.gen.vectors.generate import vector_files
 from isoproof.params.generate import make_parameters
 from isoproof.support.errors import IsoproofError
 from isoproof.support.folders import OutputFolder
-from isoproof.support.writing import put_files
 
 MINUS = ("2^4*3^3-1", "--prefix", "minus")
 PLUS = ("2^4*3^3+1", "--prefix", "plus_", "--cflags=-O0 -Werror")
@@ -64,13 +62,10 @@ def test_a_folder_has_passed_an_exchange_and_keeps_to_its_prefix(built, argument
     assert [name for name in names if not name.startswith((prefix, "__"))] == []
 
 
-def test_p441_plus_passes_its_vectors(library, root, tmp_path):
-    """The lower layers are committed, and tests/pairings runs the pairings."""
-    upper = vector_files(make_parameters("p441+"), only=("basis", "logarithm", "compression"))
-    put_files(tmp_path, upper)
-    for vectors in (root / "vectors" / "p441+", tmp_path):
-        report = run_vectors(vectors, [library("p441+") / "adapter"], require=["*"])
-        assert report.ok and not report.skipped, report.text()
+def test_p441_plus_passes_its_committed_vectors(library, root):
+    """`make` builds it, and so runs the vectors of the other layers."""
+    report = run_vectors(root / "vectors" / "p441+", [library("p441+") / "adapter"], require=["*"])
+    assert report.ok and not report.skipped, report.text()
 
 
 @pytest.mark.slow

@@ -31,20 +31,24 @@ def cases(prime, name, radices=()):
     return parse(json.loads(text), name).tests
 
 
-@pytest.mark.parametrize("name", [name for name in regenerate.SETS if name != "p441+"])
-def test_committed_vectors_have_not_drifted(root, name, monkeypatch):
-    monkeypatch.delattr(CompressedSike, "__init__")  # no value may come from the model
+# `make` computes the vectors of the two large sets anyway, and `.ci/run` compares those.
+@pytest.mark.parametrize(
+    "name",
+    [
+        n if n.startswith("toy") else pytest.param(n, marks=pytest.mark.slow)
+        for n in regenerate.SETS
+    ],
+)
+def test_committed_vectors_have_not_drifted(root, name):
     assert not stale(committed(root, name), regenerate.set_files(name)), STALE
 
 
-def test_committed_vectors_are_those_of_a_build(root, built):
-    """Other tests build p441+, so its vectors need not be computed again."""
-    prime, layers = regenerate.SETS["p441+"]
-    texts = {path.name: path.read_text() for path in built(prime).glob("vectors/*.json")}
-    wanted = {
-        n: text for n, text in texts.items() if json.loads(text)["operation"]["layer"] in layers
-    }
-    assert not stale(committed(root, "p441+"), wanted), STALE
+def test_no_value_of_compressed_sike_comes_from_the_model(root, monkeypatch):
+    monkeypatch.delattr(CompressedSike, "__init__")
+    files = vector_files(make_parameters("p434"), only=["sike_compressed_*"])
+    old = committed(root, "p434")
+    names = [name for name in old if name.startswith("sike_compressed_")]
+    assert names and [name for name in names if files[name] != old[name]] == [], STALE
 
 
 def test_committed_schemas_and_pages_have_not_drifted(root):
