@@ -54,8 +54,8 @@ def command(
         typer.Option(
             metavar="NAME",
             help="fields (Nanjo et al.), odd-isogenies or algorithm-5 (Costello and Hisil), "
-            "compression (Zanon et al.), doliskani (Cai, Lin and Zhao), or model (the Sage model "
-            "beside Sage's own isogenies).",
+            "compression (Zanon et al.), compressed-kem (Naehrig and Renes), doliskani (Cai, Lin "
+            "and Zhao), or model (the Sage model beside Sage's own isogenies).",
         ),
     ] = None,
     plot: Annotated[

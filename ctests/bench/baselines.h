@@ -19,6 +19,7 @@
                     (void)(baseline)
 
 void experiment_zanon(void);
+void experiment_compressed_kem(void);
 void experiment_doliskani(void);
 void experiment_algorithm_5(void);
 

@@ -1,4 +1,5 @@
 /* Timings of compressed SIKE. */
+#include "baselines.h"
 #include "iso/sike_compressed.h"
 #include "kem.h"
 
@@ -6,5 +7,6 @@
 
 void bench_sike_compressed(void)
 {
+    experiment_compressed_kem();
     bench_kem("sike_compressed", KEM(OURS), NULL);
 }

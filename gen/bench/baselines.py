@@ -7,7 +7,7 @@ from isoproof.costs.table import Cell, Table
 from isoproof.gen.bench.measure import Subject, Timings
 from isoproof.params.parameter_set import ParameterSet
 from isoproof.support.errors import InputError
-from isoproof.support.sources import CAI, COSTELLO_HISIL, ZANON
+from isoproof.support.sources import CAI, COSTELLO_HISIL, NAEHRIG_RENES, ZANON
 
 # The limits of ctests/bench/baselines.h and zanon.c, below which they time nothing.
 _LEAST_BITS, _LEAST_EXPONENT = 64, 16
@@ -113,6 +113,27 @@ ZANON_STAGES = Comparison(
         "A logarithm's digits have 5 bits or 3 trits here, and 2 bits or 6 trits in the paper.",
     ),
 )
+
+
+def _naehrig_renes(label: str, earlier: int, theirs: int) -> Stage:
+    return Stage(label, f"Table 3: {earlier:,} / {theirs:,} kcycles", round(earlier / theirs, 2))
+
+
+COMPRESSED_KEM = Comparison(
+    "compressed_kem",
+    "a KEM with Naehrig and Renes's compressor, and with Zanon et al.'s",
+    f"{NAEHRIG_RENES}, Table 3",
+    "sike_compressed",
+    "p434",
+    ("Zanon et al.", "Naehrig and Renes"),
+    {
+        "keypair": _naehrig_renes("key generation", 16397, 10849),
+        "enc": _naehrig_renes("encapsulation", 20056, 16600),
+        "dec": _naehrig_renes("decapsulation", 18622, 15682),
+        "total": _naehrig_renes("all three", 16397 + 20056 + 18622, 10849 + 16600 + 15682),
+    },
+    ("Decapsulation compresses the ephemeral key again, as it did before SIKE's final form.",),
+)
 DOLISKANI = Comparison(
     "doliskani",
     "validation by one pairing beside Doliskani's test",
@@ -147,5 +168,6 @@ ALGORITHM_5 = Comparison(
 
 def baseline_tables(timings: Timings) -> list[Table]:
     """Return the table of each comparison that has a timed row."""
-    tables = (item.table(timings) for item in (ZANON_STAGES, DOLISKANI, ALGORITHM_5))
+    comparisons = ZANON_STAGES, COMPRESSED_KEM, DOLISKANI, ALGORITHM_5
+    tables = (item.table(timings) for item in comparisons)
     return [table for table in tables if table.rows]

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from isoproof.compression import keys
 from isoproof.compression.points import Torsion
 from isoproof.costs.table import Cell, Table
+from isoproof.gen.bench.baselines import COMPRESSED_KEM
 from isoproof.gen.bench.measure import Measurement, Timings
 from isoproof.params.parameter_set import ParameterSet
 from isoproof.protocols.compressed_sike import CompressedSike
@@ -33,9 +34,16 @@ _ISOGENY_AND_BASIS = {  # with Zanon et al.'s compressor, and with the dual one
     "p751": ((35294, 28258), (30922, 29397)),
 }
 # Zanon et al.'s Table 7: compression of Bob's key beside KeyGen, and decompression beside Encaps.
+_P503, _P751, _P964 = 2**250 * 3**159 - 1, 2**372 * 3**239 - 1, 2**486 * 3**301 - 1
 _TABLE_7 = {
-    "keypair": ("zanon/compress", {"p503": "112%", "p751": "115%"}),
-    "enc": ("receiver/decompress", {"p503": "20%", "p751": "20%"}),
+    "keypair": ("zanon/compress", {_P503: "112%", _P751: "115%", _P964: "2.2%"}),
+    "enc": ("receiver/decompress", {_P503: "20%", _P751: "20%", _P964: "0.4%"}),
+}
+# Each of SIKE's operations as a signed sum of SIDH's rows, which leaves out only its hashing. The
+# row "shared" includes a validation that encapsulation does not make.
+_SIKE_FROM_SIDH = {
+    "keypair": {"sidh/bob/public_key": 1},
+    "enc": {"sidh/alice/public_key": 1, "sidh/alice/shared": 1, "sidh/alice/validate": -1},
 }
 # Naehrig and Renes's Table 3, at p434: the overhead in percent with Zanon et al.'s compressor, and
 # with their own; and the bytes of a plain and of a compressed key.
@@ -45,11 +53,12 @@ _OTHER_MACHINES = "The published figures come from other code on Skylake process
 
 
 def compression_tables(timings: Timings) -> list[Table]:
-    """Return the stages, the KEM's overhead and the sizes, as far as their rows were timed."""
+    """Return the stages, the sizes and the overheads on SIKE, as far as their rows were timed."""
     params, rows = timings.subject.params, timings.rows
     if timings.subject.peer:
         return []
     stages, overheads = tuple(_stages(params, rows)), tuple(_overheads(params, rows))
+    compared = tuple(_overheads_by_compressor(params, rows))
     tables = []
     if stages:
         columns = ("stage", "Alice's key", "published", "Bob's key", "published")
@@ -64,14 +73,18 @@ def compression_tables(timings: Timings) -> list[Table]:
         heads = ("operation", "overhead", "published: Zanon et al.", "published: Naehrig and Renes")
         title = f"{params.name}: compressed SIKE beside plain SIKE"
         tables.append(Table("overhead", title, "", heads, overheads, (_OTHER_MACHINES,)))
-    if added := tuple(_added_to_sike(params, rows)):
-        title = f"{params.name}: Zanon et al.'s stages on Bob's key, as a share of plain SIKE"
-        titles = ("operation", "stage", "overhead", "published")
-        tables.append(Table("table-7", title, "", titles, added, (_OTHER_MACHINES,)))
-    if tables:
+    if tables or compared:
         names = ("object", "plain", "compressed", "published")
         title = f"{params.name}: sizes in bytes"
         tables.append(Table("sizes", title, "", names, tuple(_sizes(params)), ()))
+    if compared:
+        title = f"{params.name}: each compressor's overhead on SIKE, if decapsulation compresses"
+        both = ("operation", "Zanon et al.", "published", "Naehrig and Renes", "published")
+        tables.append(Table("table-3", title, "", both, compared, (_OTHER_MACHINES,)))
+    if added := tuple(_added_to_sike(params, rows)):
+        title = f"{params.name}: Zanon et al.'s stages on Bob's key, as a share of plain SIKE"
+        titles = ("operation", "stage", "overhead", "published")
+        tables.append(Table("table-7", title, "", titles, added, _notes_on_table_7(params)))
     return tables
 
 
@@ -98,13 +111,35 @@ def _overheads(params: ParameterSet, rows: Mapping[str, Measurement]) -> Iterato
             yield operation, f"{compressed.time / plain.time - 1:.0%}", *published
 
 
+def _overheads_by_compressor(
+    params: ParameterSet, rows: Mapping[str, Measurement]
+) -> Iterator[tuple[Cell, ...]]:
+    for operation, percents in _PUBLISHED_OVERHEAD.items():
+        plain, kem = rows.get(f"sike/{operation}"), rows.get(COMPRESSED_KEM.prefix + operation)
+        if plain and kem and kem.peer:
+            zanon, dual = (f"{time / plain.time - 1:.0%}" for time in (kem.peer, kem.time))
+            published = [f"{percent}%" if params.name == "p434" else None for percent in percents]
+            yield operation, zanon, published[0], dual, published[1]
+
+
 def _added_to_sike(
     params: ParameterSet, rows: Mapping[str, Measurement]
 ) -> Iterator[tuple[Cell, ...]]:
     for operation, (stage, published) in _TABLE_7.items():
-        plain, added = rows.get(f"sike/{operation}"), rows.get(f"compression/bob/{stage}")
-        if plain and added:
-            yield operation, stage, f"{added.time / plain.time:.0%}", published.get(params.name)
+        terms = {f"sike/{operation}": 1} if params.is_sike else _SIKE_FROM_SIDH[operation]
+        added = rows.get(f"compression/bob/{stage}")
+        if added and terms.keys() <= rows.keys():
+            plain = sum(sign * rows[name].time for name, sign in terms.items())
+            yield operation, stage, f"{added.time / plain:.0%}", published.get(params.p)
+
+
+def _notes_on_table_7(params: ParameterSet) -> tuple[str, ...]:
+    notes = [_OTHER_MACHINES]
+    if not params.is_sike:
+        notes.append("This prime has no SIKE, so SIDH's steps stand in for it, without hashing.")
+    if params.p == _P964:
+        notes.append("The published share is of a SIKE whose isogenies take quadratic time.")
+    return tuple(notes)
 
 
 def _sizes(params: ParameterSet) -> Iterator[tuple[Cell, ...]]:

@@ -6,7 +6,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from isoproof.fields.extension import EXTENSIONS
-from isoproof.gen.bench.baselines import ALGORITHM_5, DOLISKANI, ZANON_STAGES, Comparison
+from isoproof.gen.bench.baselines import (
+    ALGORITHM_5,
+    COMPRESSED_KEM,
+    DOLISKANI,
+    ZANON_STAGES,
+    Comparison,
+)
 from isoproof.gen.bench.measure import Subject, Timings
 from isoproof.params.generate import make_parameters
 from isoproof.params.parameter_set import ParameterSet
@@ -103,8 +109,8 @@ def _draw_odd_isogenies(figure: Any, results: Sequence[Timings]) -> None:
     small.set_ylabel(f"thousands of {results[0].unit}")
 
 
-def _beside_baseline(item: Comparison) -> Experiment:
-    return Experiment((item.prime,), item.subjects, (item.prefix,), item.draw)
+def _beside_baseline(item: Comparison, *other_rows: str) -> Experiment:
+    return Experiment((item.prime,), item.subjects, (item.prefix, *other_rows), item.draw)
 
 
 EXPERIMENTS = {
@@ -121,6 +127,7 @@ EXPERIMENTS = {
     ),
     "algorithm-5": _beside_baseline(ALGORITHM_5),
     "compression": _beside_baseline(ZANON_STAGES),
+    "compressed-kem": _beside_baseline(COMPRESSED_KEM, "sike/"),
     "doliskani": _beside_baseline(DOLISKANI),
 }
 

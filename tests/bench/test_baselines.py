@@ -7,17 +7,25 @@ from xml.etree import ElementTree
 
 import pytest
 
-from isoproof.gen.bench.baselines import ALGORITHM_5, DOLISKANI, ZANON_STAGES, baseline_tables
+from isoproof.gen.bench.baselines import (
+    ALGORITHM_5,
+    COMPRESSED_KEM,
+    DOLISKANI,
+    ZANON_STAGES,
+    baseline_tables,
+)
 from isoproof.gen.bench.experiments import EXPERIMENTS
 from isoproof.gen.bench.measure import Subject, Timings
 from isoproof.params.generate import make_parameters
 from isoproof.support.errors import InputError
 
-SIDH, CSIDH = "2^33*3^19-1", "4*P(53)*97-1"
+SIDH, CSIDH, SIKE = "2^33*3^19-1", "4*P(53)*97-1", "p434"
+COMPONENTS = {SIDH: "compression", CSIDH: "csidh", SIKE: "sike_compressed"}
 CASES = {
     "zanon": (ZANON_STAGES, SIDH),
     "doliskani": (DOLISKANI, CSIDH),
     "algorithm_5": (ALGORITHM_5, SIDH),
+    "compressed_kem": (COMPRESSED_KEM, SIKE),
 }
 
 
@@ -25,7 +33,7 @@ CASES = {
 def benchmark(library, once):
     def get(prime):
         def fill(folder):
-            only = ("csidh",) if prime == CSIDH else ("compression",)
+            only = (COMPONENTS[prime],)
             shutil.copytree(library(prime, only=only, cflags="-O1"), folder, dirs_exist_ok=True)
             make(folder)
 
@@ -44,7 +52,12 @@ def run(folder, comparison):
 
 
 @pytest.mark.parametrize(
-    "name", ["zanon", "algorithm_5", pytest.param("doliskani", marks=pytest.mark.slow)]
+    "name",
+    [
+        "zanon",
+        "algorithm_5",
+        *(pytest.param(name, marks=pytest.mark.slow) for name in ("doliskani", "compressed_kem")),
+    ],
 )
 def test_each_baseline_passes_its_check_and_every_stage_is_timed(benchmark, name):
     comparison, prime = CASES[name]
@@ -54,7 +67,7 @@ def test_each_baseline_passes_its_check_and_every_stage_is_timed(benchmark, name
     timings.add(done.stdout)
     assert set(timings.rows) == {comparison.prefix + stage for stage in comparison.stages}
     (table,) = baseline_tables(timings)
-    assert {row[-2:] for row in table.rows} == {(None, None)}  # nothing is printed for this prime
+    assert {row[-1] is not None for row in table.rows} == {prime == comparison.prime}
 
 
 @pytest.mark.slow
@@ -74,6 +87,20 @@ def test_each_baseline_passes_its_check_and_every_stage_is_timed(benchmark, name
             "accepts a random curve",
         ),
         ("algorithm_5", "algorithm_5.c", "s.points[1 + i]", "s.points[i]", "disagree"),
+        (
+            "compressed_kem",
+            "compressed_kem.c",
+            "(plain, party, secret)",
+            "(plain, party, secret + 1)",
+            "other bytes",
+        ),
+        (
+            "compressed_kem",
+            "compressed_kem.c",
+            "sk + SK_KEY, KEY_BYTES",
+            "sk, KEY_BYTES",
+            "its own shared secret",
+        ),
     ],
 )
 def test_a_wrong_baseline_is_not_timed(benchmark, tmp_path, name, file, right, wrong, message):

@@ -47,7 +47,8 @@ def test_every_row_of_a_library(isoproof):
     assert all(row["time"] > 0 for row in rows.values())
     assert rows["sidh/bob/shared"]["stack"] > 4096 > rows["field/fp2_mul"]["stack"]
 
-    stages, sizes = library["tables"]
+    stages, sizes, table_7 = library["tables"]
+    assert [row[0] for row in table_7["rows"]] == ["keypair", "enc"]
     for stage, alice, _, bob, _ in stages["rows"]:
         times = (rows[f"compression/{party}/{stage}"]["time"] for party in ("alice", "bob"))
         assert [alice or 0, bob or 0] == pytest.approx([time / 1000 for time in times], abs=0.51)
