@@ -67,7 +67,11 @@ def test_each_baseline_passes_its_check_and_every_stage_is_timed(benchmark, name
     timings.add(done.stdout)
     assert set(timings.rows) == {comparison.prefix + stage for stage in comparison.stages}
     (table,) = baseline_tables(timings)
-    assert {row[-1] is not None for row in table.rows} == {prime == comparison.prime}
+    printed = {row[-2:] for row in table.rows}
+    if prime == comparison.prime:
+        assert all(speed_up and source for speed_up, source in printed)
+    else:
+        assert printed == {(None, None)}
 
 
 @pytest.mark.slow
