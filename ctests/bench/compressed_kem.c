@@ -1,8 +1,8 @@
 /* Naehrig and Renes's Table 3: one KEM, with their compressor and with that of Zanon et al.
  *
- * It is built as compressed SIKE was when they timed it. Alice has the static key, a ciphertext is
- * Bob's compressed key and the masked message, and decapsulation makes that key again. SIKE's final
- * form, which the library has, checks a ciphertext without compressing. */
+ * The slides do not describe their KEM, so this is our reading of it. Alice has the static key, a
+ * ciphertext is Bob's compressed key and the masked message, and decapsulation makes that key
+ * again. SIKE's final form, which the library has, checks a ciphertext without compressing. */
 #include "baselines.h"
 
 #if ISO_HAS_SIKE_COMPRESSED
